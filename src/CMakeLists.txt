@@ -1,0 +1,34 @@
+# A folder is a library. It may include only the folders named after it, and what those may include.
+function(layer name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    if(NOT sources)
+        file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+        set(sources ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+    endif()
+    add_library(${name} STATIC ${sources})
+    target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+layer(schema)
+target_link_libraries(schema PUBLIC opencv fmt::fmt Threads::Threads PRIVATE spdlog::spdlog)
+link_packages(schema yaml-cpp spng libxxhash libutf8proc)
+
+layer(vision schema)
+link_packages(vision tesseract)
+
+layer(platform schema)
+link_packages(platform xcb)
+
+layer(target platform vision)
+
+layer(recorder target)
+
+layer(player target)
+
+layer(store schema)
+link_packages(store sqlite3 libzstd libcrypto libxxhash)
+
+layer(report store vision)
+
+layer(runner player recorder report)

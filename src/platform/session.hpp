@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+
+#include "platform/desktop.hpp"
+#include "platform/input_tap.hpp"
+#include "schema/script.hpp"
+
+namespace stillclick {
+
+struct SessionOptions {
+    std::optional<Pattern> attach;       ///< the title of an app that is running
+    std::optional<std::string> display;  ///< a sandbox if absent
+    bool visible = false;                ///< show the sandbox in a window
+    bool recording = false;              ///< a person works the app
+    ScreenSetup screen;
+    std::vector<std::string> hidden_variables;  ///< of the environment, which the app must not inherit
+};
+
+/// A screen with the app on it. The destructor ends all that the session started, as does the death of this process.
+class Session {
+public:
+    virtual ~Session() = default;
+    /// The app's HOME, known before it starts.
+    virtual std::filesystem::path home() const = 0;
+    /// Starts the app with this command, or finds the one to attach to.
+    virtual Desktop start(const std::vector<std::string>& command) = 0;
+    /// Input is heard from the return of this call on.
+    virtual std::unique_ptr<InputTap> tap() = 0;
+    /// Ends the app. If documents were saved in a sandbox's HOME, moves them into the folder and returns true.
+    virtual bool keep_saved_files(const std::filesystem::path& folder) = 0;
+};
+
+/// Throws MachineError, naming the package to install, where a program or an X extension is missing.
+std::unique_ptr<Session> open_session(const SessionOptions& options);
+
+}  // namespace stillclick

@@ -1,0 +1,13 @@
+#pragma once
+
+namespace stillclick {
+
+/// From now on Ctrl+C, SIGTERM and SIGHUP ask for a stop and no longer end the process.
+void catch_stop_signals();
+
+bool stop_requested();
+
+/// Forgets the request, so that waits work again while the work in hand is finished.
+void clear_stop_request();
+
+}  // namespace stillclick

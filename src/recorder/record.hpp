@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "platform/desktop.hpp"
+#include "platform/input_tap.hpp"
+#include "schema/pictures.hpp"
+#include "schema/script.hpp"
+
+namespace stillclick {
+
+struct RecordOptions {
+    Script header;                       ///< the name, app and screen of the script to be
+    std::string stem;                    ///< the script's file name without its ending; secrets are named after it
+    std::optional<std::string> account;  ///< the name to look for
+    std::string home;                    ///< the app's HOME, which is written as `${HOME}`
+    Duration start_timeout = 60s;
+    /// Called once, when the app has a window and input is being captured.
+    std::function<void()> on_ready;
+    /// Called from another thread whenever the script has grown or changed, with the files that are new or changed.
+    std::function<void(const Script&, const Files&)> on_progress;
+};
+
+/// Records until a stop is requested or the app ends, and returns the script as on_progress last had it. It has no
+/// account if the app never showed the name. Throws UsageError if the app ends or times out without a window.
+Script record(Desktop desktop, InputTap& tap, const RecordOptions& options);
+
+}  // namespace stillclick

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "schema/script.hpp"
+
+namespace stillclick {
+
+/// New values for some keys of one step; the others stay as they are.
+struct Amendment {
+    size_t step = 0;  ///< its index in `steps`
+    std::optional<Rect> region;
+    std::optional<std::string> screenshot;
+    std::optional<std::vector<Check>> then;
+};
+
+/// The script's text with those values changed, and its comments, order and spelling kept.
+std::string amended(std::string_view text, const std::vector<Amendment>& amendments);
+
+}  // namespace stillclick

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace stillclick {
+
+/// Bytes that are not UTF-8 become U+FFFD.
+std::u32string to_utf32(std::string_view text);
+std::string to_utf8(std::u32string_view text);
+
+/// Text as it is compared: composed (NFC), trimmed, each run of white space one space, an ellipsis three dots.
+std::string normalised(std::string_view text);
+
+/// How many characters must be added, removed or replaced to turn one text into the other.
+size_t edit_distance(std::string_view a, std::string_view b);
+
+}  // namespace stillclick

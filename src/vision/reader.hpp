@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "schema/pattern.hpp"
+#include "vision/ink.hpp"
+
+namespace stillclick {
+
+/// Reads marks, in English and Chinese. It loads its models when it first needs them, and remembers its readings by
+/// the ink, so asking again is free. One thread at a time may use it.
+class Reader {
+public:
+    Reader();
+    ~Reader();
+
+    /// One quick reading: good for proposing a place and for a message, never for approving. `hint` is text that is
+    /// being looked for, and only chooses the language.
+    std::string guess(const Ink& ink, std::string_view hint = {});
+
+    /// The text, only where there is no doubt about any character. Nothing for an icon.
+    std::optional<std::string> read(const Ink& ink);
+
+    /// Whether the mark is proven to say what the pattern does. `recorded`, if given, is how that text once looked.
+    /// A mark that is far from the pattern is turned down by its proportions or by one reading.
+    bool confirms(const Ink& ink, const Pattern& pattern, const Ink* recorded = nullptr);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace stillclick

@@ -1,0 +1,33 @@
+find_package(Catch2 REQUIRED)
+
+# Tests are compiled without optimisation, which halves the time that they take to build.
+add_compile_options(-O0)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC schema Catch2::Catch2)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+# Each folder of tests is a program, such as unit_vision, that links only the layers it names.
+function(suite folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(NOT sources)
+        return()
+    endif()
+    string(REPLACE / _ name ${folder})
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE test_support Catch2::Catch2WithMain ${ARGN})
+endfunction()
+
+suite(unit/schema schema)
+
+suite(unit/vision vision)
+
+suite(unit/store report)
+
+suite(unit/engine player recorder)
+
+suite(desktop/platform platform)
+
+suite(desktop/cli platform)
