@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "schema/result.hpp"
+
+namespace stillclick {
+
+/// The status of several runs together: the first of interrupted, error and failed that any of them has, or else
+/// passed. No run at all is an error.
+Status overall_status(const std::vector<RunResult>& runs);
+
+/// The document that `--json` writes.
+std::string json_report(const std::vector<RunResult>& runs);
+
+}  // namespace stillclick

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "schema/journal.hpp"
+#include "schema/pictures.hpp"
+
+namespace stillclick {
+
+inline constexpr std::string_view default_store = ".stillclick/store.db";
+
+/// One distinct content of a script: its text and its files.
+struct Version {
+    std::string script;  ///< its path from the folder that the store serves, such as `tests/flow.yaml`
+    int number = 0;      ///< from 1 for each script, and local to this store
+    std::string hash;    ///< of the content, in hexadecimal; it names the version everywhere
+    bool operator==(const Version&) const = default;
+};
+
+struct StoredScript {
+    Version version;
+    std::string text;
+    std::unique_ptr<Pictures> pictures;
+};
+
+/// A run that is being written down. One that is never ended reads as interrupted.
+class RunJournal : public Journal {
+public:
+    /// Waits until all of the run's evidence is in the store, and adds its outcome.
+    virtual void end(const RunResult& result) = 0;
+};
+
+/// The versions of scripts and their runs, in an SQLite file that many processes may write at once. Any thread may
+/// use it, and what it hands out may outlive it. A full disk, or a store that is locked, damaged or of a newer
+/// format, gives a MachineError from any call, those of a RunJournal included.
+class Store {
+public:
+    /// Makes the file, and its folder, if they are missing.
+    explicit Store(const std::filesystem::path& file = default_store);
+
+    /// Content that the script has had before gives the version that it had then. The text need not be a valid
+    /// script, nor the path exist. The version is on the disk when this returns.
+    Version add_version(const std::filesystem::path& script, std::string_view text, const Files& files) const;
+
+    /// Whether this has the form that load() takes.
+    static bool is_reference(std::string_view text);
+
+    /// Takes `flow@3`, `tests/flow.yaml@3`, `flow@HASH` or `HASH`, where HASH is the first eight or more digits of
+    /// one. Throws UsageError if that names no version, or several.
+    StoredScript load(std::string_view reference) const;
+
+    std::unique_ptr<RunJournal> begin_run(const Version& version) const;
+
+private:
+    std::filesystem::path file_;
+};
+
+}  // namespace stillclick
