@@ -18,7 +18,7 @@ layer(vision schema)
 link_packages(vision tesseract)
 
 layer(platform schema)
-link_packages(platform xcb)
+link_packages(platform xcb xcb-damage xcb-res xcb-shape xcb-shm xcb-xfixes xcb-xkb xcb-xtest xkbcommon xkbcommon-x11 xau)
 
 layer(target platform vision)
 
