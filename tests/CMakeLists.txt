@@ -30,4 +30,6 @@ suite(unit/engine player recorder)
 
 suite(desktop/platform platform)
 
+suite(desktop/tap platform)
+
 suite(desktop/cli platform)
