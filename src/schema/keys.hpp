@@ -8,12 +8,17 @@ namespace stillclick {
 
 enum class Button { left, middle, right };
 
+std::string_view name_of(Button button);
+
 struct Modifiers {
     bool ctrl = false;
     bool alt = false;
     bool shift = false;
     bool super = false;
 
+    /// Reads `ctrl+shift`. Throws UsageError.
+    static Modifiers parse(std::string_view source);
+    std::string spelled() const;
     bool any() const { return ctrl || alt || shift || super; }
     /// The names of the keys that are held, in the order in which a chord spells them.
     std::vector<std::string> keys() const;

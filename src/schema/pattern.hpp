@@ -9,6 +9,9 @@ namespace stillclick {
 
 using Variables = std::map<std::string, std::string, std::less<>>;
 
+/// ASCII letters, digits and `_`, and no digit first.
+bool is_variable_name(std::string_view name);
+
 /// Text from a script that is used as it stands, such as text to type. `${NAME}` is a variable and `\${` its escape.
 /// Backslashes are doubled only where they stand directly before something that they could escape.
 class Template {
@@ -17,6 +20,8 @@ public:
     /// Throws UsageError for a `${` that is not closed or holds no name.
     static Template parse(std::string_view source);
     static Template literal(std::string_view text);
+    /// As Pattern::generalised(), with template sources for values.
+    static Template generalised(std::string_view text, const Variables& parts);
 
     const std::string& source() const { return source_; }
     std::vector<std::string> variables() const;
@@ -45,6 +50,7 @@ public:
     Pattern bound(const Variables& values) const;
 
     /// The normalised literal runs between the wildcards of a bound pattern: one more than there are wildcards.
+    /// A space beside a wildcard is kept, so that `Invoice 1 *` does not match "Invoice 13".
     const std::vector<std::string>& pieces() const { return pieces_; }
     bool exact() const { return pieces_.size() == 1; }
     bool matches(std::string_view text) const;

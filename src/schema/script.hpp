@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <variant>
@@ -15,6 +16,10 @@ namespace stillclick {
 /// The kinds of thing on a screen, the same on every platform. `text` is a field to type in, `item` a row or cell of
 /// a list, `menu` a menu's title or entry, and `area` a surface with nothing to name it by, such as a canvas.
 enum class Role { button, text, checkbox, radio, combobox, slider, tab, menu, item, link, label, area };
+
+/// In the order of Role.
+constexpr std::array<std::string_view, 12> role_names{"button", "text", "checkbox", "radio", "combobox", "slider",
+                                                      "tab",    "menu", "item",     "link",  "label",    "area"};
 
 std::string_view name_of(Role role);
 

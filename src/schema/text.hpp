@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace stillclick {
 
@@ -14,5 +15,10 @@ std::string normalised(std::string_view text);
 
 /// How many characters must be added, removed or replaced to turn one text into the other.
 size_t edit_distance(std::string_view a, std::string_view b);
+
+std::string lowered(std::string_view text);
+
+/// `; did you mean "click"?` for the choice that the word is a slip for, or nothing.
+std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& choices);
 
 }  // namespace stillclick

@@ -1,0 +1,123 @@
+#include "schema/files.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <random>
+
+#include "schema/errors.hpp"
+#include "schema/walk.hpp"
+
+namespace stillclick {
+namespace fs = std::filesystem;
+namespace {
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+void write_in_place(const fs::path& path, std::string_view content) {
+    std::ofstream out(path, std::ios::binary);
+    out.write(content.data(), std::ssize(content));
+    out.close();
+    if (!out) throw std::system_error(last_error());
+}
+
+void replace(const fs::path& path, std::string_view content) {
+    fs::create_directories(path.parent_path());
+    const fs::path draft = path.parent_path() / fmt::format(".stillclick-{:08x}.tmp", std::random_device()());
+    try {
+        write_in_place(draft, content);
+        if (fs::exists(path)) fs::permissions(draft, fs::status(path).permissions());
+        fs::rename(draft, path);
+    } catch (const std::system_error&) {
+        std::error_code ignored;
+        fs::remove(draft, ignored);
+        throw;
+    }
+}
+
+void add_noted_files(std::set<std::string>& names, const std::string& screenshot, const Pictures& pictures) {
+    const auto json = pictures.read(notes_file(screenshot));
+    if (!json) return;
+    names.insert(notes_file(screenshot));
+    try {
+        for (const Sample& sample : decode_notes(*json).samples) {
+            if (!sample.picture.empty()) names.insert(screenshot_file(sample.picture));
+        }
+    } catch (const UsageError& error) {
+        throw UsageError(fmt::format("cannot use {}: {}", notes_file(screenshot), error.what()));
+    }
+}
+
+}  // namespace
+
+std::optional<std::string> read_file(const fs::path& path, size_t limit) {
+    std::error_code ignored;
+    if (fs::status(path, ignored).type() == fs::file_type::not_found) return std::nullopt;
+    std::ifstream in(path, std::ios::binary);
+    std::string content;
+    std::array<char, 1 << 16> block;
+    while (in.read(block.data(), block.size()) || in.gcount() > 0) {
+        content.append(block.data(), in.gcount());
+        if (content.size() > limit) {
+            throw UsageError(fmt::format("{} is larger than the limit of {} MiB", path.string(), limit >> 20));
+        }
+    }
+    if (!in.eof()) throw UsageError(fmt::format("cannot read {}: {}", path.string(), last_error().message()));
+    return content;
+}
+
+void write_file(const fs::path& path, std::string_view content) try {
+    if (fs::is_other(path)) {
+        write_in_place(path, content);  // a pipe or a device, such as /dev/stdout
+    } else {
+        replace(fs::weakly_canonical(fs::absolute(path)), content);
+    }
+} catch (const std::system_error& error) {
+    throw MachineError(fmt::format("cannot write {}: {}", path.string(), error.code().message()));
+}
+
+bool stays_inside(const fs::path& name) {
+    return !name.empty() && !name.has_root_path() && std::find(name.begin(), name.end(), "..") == name.end();
+}
+
+fs::path pictures_folder(const fs::path& script) { return fs::path(script).replace_extension(".pictures"); }
+
+fs::path FolderPictures::path_of(const std::string& file) const {
+    if (!stays_inside(file)) throw UsageError(fmt::format("\"{}\" is outside the script's folder", file));
+    const fs::path own = pictures_folder(script_) / file;
+    const fs::path beside = script_.parent_path() / file;
+    std::error_code ignored;
+    return !fs::exists(own, ignored) && fs::exists(beside, ignored) ? beside : own;
+}
+
+std::optional<std::string> FolderPictures::read(const std::string& file) const { return read_file(path_of(file)); }
+
+std::optional<std::string> MemoryPictures::read(const std::string& file) const {
+    const auto found = files_.find(file);
+    return found == files_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::set<std::string> needed_files(const Script& script, const Pictures& pictures) {
+    std::set<std::string> names;
+    std::set<std::string> screenshots;
+    walk(script, {.picture = [&](const Picture& picture) { names.insert(picture.file); },
+                  .step = [&](const Step& step) { screenshots.insert(step.screenshot); }});
+    screenshots.erase("");
+    for (const std::string& screenshot : screenshots) {
+        names.insert(screenshot_file(screenshot));
+        add_noted_files(names, screenshot, pictures);
+    }
+    return names;
+}
+
+Files gather_files(const Script& script, const Pictures& pictures) {
+    Files files;
+    for (const std::string& name : needed_files(script, pictures)) {
+        if (auto content = pictures.read(name)) files.emplace(name, std::move(*content));
+    }
+    return files;
+}
+
+}  // namespace stillclick

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+
+/// The limits that docs/scripts.md states.
+namespace stillclick::limits {
+
+constexpr size_t script_bytes = size_t{2} << 20;
+constexpr size_t nesting = 32;
+constexpr size_t values = 500'000;  ///< in a script, with every alias written out
+constexpr size_t file_bytes = size_t{64} << 20;
+constexpr size_t picture_side = 16'384;
+constexpr size_t picture_pixels = 64'000'000;
+
+}  // namespace stillclick::limits

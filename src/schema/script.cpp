@@ -1,0 +1,108 @@
+#include "schema/script.hpp"
+
+#include <fmt/format.h>
+
+#include "schema/overloaded.hpp"
+#include "schema/text.hpp"
+
+namespace stillclick {
+namespace {
+
+/// Text to type, in quotes, on one line and cut short.
+std::string excerpt(const Template& text) {
+    constexpr size_t longest = 60;
+    const std::u32string characters = to_utf32(text.source());
+    std::u32string line;
+    for (const char32_t character : characters.substr(0, longest)) {
+        line += character == '\n' ? U"\\n" : character == '\t' ? U"\\t" : std::u32string{std::max(character, U' ')};
+    }
+    return fmt::format("\"{}{}\"", to_utf8(line), characters.size() > longest ? "..." : "");
+}
+
+template <class Item>
+std::string all_of(const std::vector<Item>& items) {
+    std::string joined;
+    for (const Item& item : items) joined += (joined.empty() ? "" : " and ") + describe(item);
+    return joined;
+}
+
+std::string clause(std::string_view word, const std::optional<Target>& target) {
+    return target ? fmt::format(" {} {}", word, describe(*target)) : "";
+}
+
+std::string holding(const Modifiers& modifiers) { return modifiers.any() ? " holding " + modifiers.spelled() : ""; }
+
+std::string destination(const Drag& drag) {
+    if (const auto* by = std::get_if<Point>(&drag.to)) return fmt::format(" by {}, {}", by->x, by->y);
+    return clause("to", std::get<Target>(drag.to));
+}
+
+std::string directions(Point notches) {
+    std::vector<std::string> parts;
+    if (notches.y != 0) parts.push_back(fmt::format("{} {}", notches.y > 0 ? "down" : "up", std::abs(notches.y)));
+    if (notches.x != 0) parts.push_back(fmt::format("{} {}", notches.x > 0 ? "right" : "left", std::abs(notches.x)));
+    return fmt::format("{}", fmt::join(parts, " and "));
+}
+
+std::string_view click_name(const Click& click) {
+    if (click.button == Button::right) return "right_click";
+    if (click.button == Button::middle) return "middle_click";
+    return click.count == 1 ? "click" : click.count == 2 ? "double_click" : "triple_click";
+}
+
+}  // namespace
+
+std::string_view name_of(Role role) { return role_names.at(static_cast<size_t>(role)); }
+
+std::string_view name_of(const Action& action) {
+    if (const auto* click = std::get_if<Click>(&action)) return click_name(*click);
+    constexpr std::array names{"click", "hover", "drag", "scroll", "type", "paste", "fill", "press", "expect"};
+    static_assert(names.size() == std::variant_size_v<Action>);
+    return names.at(action.index());
+}
+
+std::string describe(const Label& label) {
+    return std::visit(Overloaded{[](const Pattern& text) { return normalised(text.source()); },
+                                 [](const Picture& picture) { return "image " + picture.file; }},
+                      label);
+}
+
+std::string describe(const Target& target) {
+    std::vector<std::string> words;
+    if (target.checked) words.emplace_back(*target.checked ? "checked" : "unchecked");
+    if (target.role) words.emplace_back(target.role == Role::text ? "text field" : name_of(*target.role));
+    if (target.label) words.push_back(describe(*target.label));
+    if (!target.near.empty()) words.push_back("near " + all_of(target.near));
+    if (target.nth) words.push_back(fmt::format("(number {})", *target.nth));
+    if (target.at) words.push_back(fmt::format("at {}, {}", target.at->x, target.at->y));
+    return fmt::format("{}", fmt::join(words, " "));
+}
+
+std::string describe(const Check& check) {
+    return std::visit(Overloaded{[](const Shows& shows) { return describe(shows.target); },
+                                 [](const Absent& absent) { return "no " + describe(absent.target); },
+                                 [](const WindowOpen& open) { return "window " + open.title.source(); },
+                                 [](const WindowClosed& closed) { return "no window " + closed.title.source(); },
+                                 [](const LooksLike& looks) { return "screenshot " + looks.baseline.file; }},
+                      check);
+}
+
+std::string describe(const Action& action) {
+    const Overloaded object{
+        [](const Click& click) { return describe(click.target) + holding(click.modifiers); },
+        [](const Hover& hover) { return describe(hover.target); },
+        [](const Drag& drag) { return describe(drag.from) + destination(drag) + holding(drag.modifiers); },
+        [](const Scroll& scroll) {
+            return directions(scroll.notches) + clause("over", scroll.over) + holding(scroll.modifiers);
+        },
+        [](const Type& type) { return excerpt(type.text) + clause("into", type.into); },
+        [](const Paste& paste) { return excerpt(paste.text) + clause("into", paste.into); },
+        [](const Fill& fill) { return describe(fill.field) + " with " + excerpt(fill.text); },
+        [](const Press& press) {
+            return press.chord.spelled() + (press.times > 1 ? fmt::format(" {} times", press.times) : "");
+        },
+        [](const Expect& expect) { return all_of(expect.checks); }};
+    return fmt::format("{} {}", name_of(action), std::visit(object, action));
+}
+
+}  // namespace stillclick

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+#include "schema/script.hpp"
+
+namespace stillclick {
+
+/// What to do for each of the things that a script refers to. Any may be left out.
+struct Walker {
+    std::function<void(const std::string& name)> variable;
+    std::function<void(const Picture&)> picture;
+    std::function<void(const Step&)> step;  ///< before its parts; those that dismiss interruptions too
+};
+
+void walk(const Script& script, const Walker& walker);
+
+}  // namespace stillclick
