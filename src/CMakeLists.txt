@@ -27,8 +27,9 @@ layer(recorder target)
 layer(player target)
 
 layer(store schema)
-link_packages(store sqlite3 libzstd libcrypto libxxhash)
+link_packages(store sqlite3 libzstd libcrypto nlohmann_json)
 
 layer(report store vision)
+target_link_libraries(report PRIVATE spdlog::spdlog)
 
 layer(runner player recorder report)

@@ -30,6 +30,8 @@ public:
     void summary(const std::vector<RunResult>& runs);
 
 private:
+    void show(std::string_view text);
+
     std::ostream& out_;
     Style style_;
 };

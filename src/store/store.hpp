@@ -38,8 +38,9 @@ public:
 /// format, gives a MachineError from any call, those of a RunJournal included.
 class Store {
 public:
-    /// Makes the file, and its folder, if they are missing.
-    explicit Store(const std::filesystem::path& file = default_store);
+    /// Makes the file, and its folder, if they are missing, and ends the runs whose process has died. `patience` is
+    /// how long a lock is waited for.
+    explicit Store(const std::filesystem::path& file = default_store, Duration patience = 10s);
 
     /// Content that the script has had before gives the version that it had then. The text need not be a valid
     /// script, nor the path exist. The version is on the disk when this returns.
@@ -55,7 +56,8 @@ public:
     std::unique_ptr<RunJournal> begin_run(const Version& version) const;
 
 private:
-    std::filesystem::path file_;
+    struct Shared;
+    std::shared_ptr<Shared> shared_;
 };
 
 }  // namespace stillclick

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "schema/image.hpp"
+#include "store/digest.hpp"
+
+namespace stillclick {
+
+/// An image with the hashes of its tiles. Most of a window stays the same from step to step, and a tile is kept once.
+struct TiledImage {
+    Image pixels;
+    std::vector<Digest> tiles;  ///< in reading order
+    Digest hash{};
+};
+
+/// Remembers the last image of each of a few sizes, and hashes only the tiles that differ from it.
+class Tiler {
+public:
+    TiledImage cut(const Image& image);
+
+private:
+    std::deque<TiledImage> recent_;
+};
+
+/// Gives the id of the picture, which is added if it is new. The caller holds a transaction.
+int64_t save_picture(Database& database, const TiledImage& image);
+
+}  // namespace stillclick

@@ -1,0 +1,135 @@
+#include "store/versions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "store/blobs.hpp"
+#include "store/chain.hpp"
+
+namespace stillclick {
+namespace {
+
+constexpr size_t shortest_hash = 8;
+
+bool is_hash_prefix(std::string_view text) {
+    return text.size() >= shortest_hash && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+bool is_version_number(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::string content_hash(std::string_view text, const Files& files) {
+    Digester content;
+    content.add({text});
+    for (const auto& [name, bytes] : files) content.add({name, sha256(bytes)});
+    return hexadecimal(content.digest());
+}
+
+class StoredPictures final : public Pictures {
+public:
+    explicit StoredPictures(Files files) : files_(std::move(files)) {}
+
+    std::optional<std::string> read(const std::string& file) const override {
+        const auto found = files_.find(file);
+        return found == files_.end() ? std::nullopt : std::optional(found->second);
+    }
+
+private:
+    Files files_;
+};
+
+/// The scripts that a name stands for, with or without their extension.
+std::set<std::string> scripts_named(Database& store, const std::string& name, const std::string& here) {
+    std::set<std::string> exact;
+    std::set<std::string> by_ending;
+    for (Rows row = store.query("SELECT DISTINCT script FROM versions"); row.next();) {
+        const std::string script(row.text(0));
+        for (const auto& spelling : {script, std::filesystem::path(script).replace_extension().generic_string()}) {
+            if (spelling == here) exact.insert(script);
+            if (name.empty() || ("/" + spelling).ends_with("/" + name)) by_ending.insert(script);
+        }
+    }
+    return exact.empty() ? by_ending : exact;
+}
+
+Version find_version(Database& store, const VersionReference& reference, const std::string& here) {
+    const auto& [name, wanted] = reference;
+    const std::set<std::string> scripts = scripts_named(store, name, here);
+    const std::string file = store.file().string();
+    const bool by_hash = is_hash_prefix(wanted);
+    if (!by_hash && scripts.empty()) throw UsageError(fmt::format("the store {} has no script {}", file, name));
+    if (!by_hash && scripts.size() > 1) {
+        throw UsageError(fmt::format("{} could be {}; give its path", name, fmt::join(scripts, " or ")));
+    }
+
+    std::map<std::string, Version> found;  // by hash: copies of one content are as good as each other
+    int latest = 0;
+    for (const std::string& script : scripts) {
+        for (Rows row = store.query("SELECT number, hash FROM versions WHERE script = ?", {script}); row.next();) {
+            const Version version{script, static_cast<int>(row.integer(0)), std::string(row.text(1))};
+            latest = std::max(latest, version.number);
+            if (by_hash ? version.hash.starts_with(wanted) : std::to_string(version.number) == wanted) {
+                found.try_emplace(version.hash, version);
+            }
+        }
+    }
+    if (found.size() == 1) return found.begin()->second;
+    if (found.size() > 1) throw UsageError(fmt::format("several hashes begin with {}; give more digits", wanted));
+    if (by_hash) throw UsageError(fmt::format("the store {} has no version {}", file, wanted));
+    throw UsageError(fmt::format("{} has no version {}; its latest is {}", *scripts.begin(), wanted, latest));
+}
+
+}  // namespace
+
+std::optional<VersionReference> VersionReference::parse(std::string_view text) {
+    if (is_hash_prefix(text)) return VersionReference{"", std::string(text)};
+    const size_t at = text.rfind('@');
+    if (at == 0 || at == std::string_view::npos) return std::nullopt;
+    const std::string_view version = text.substr(at + 1);
+    if (!is_version_number(version) && !is_hash_prefix(version)) return std::nullopt;
+    return VersionReference{std::string(text.substr(0, at)), std::string(version)};
+}
+
+Version save_version(Database& store, const std::string& script, std::string_view text, const Files& files) {
+    const std::string hash = content_hash(text, files);
+    const auto known = [&] {
+        return store.integer("SELECT number FROM versions WHERE hash = ? AND script = ?", {hash, script});
+    };
+    if (const auto number = known()) return {script, static_cast<int>(*number), hash};
+
+    Transaction transaction(store);
+    if (!known()) {  // another process may have been quicker
+        const int64_t id =
+            store.insert(R"(
+            INSERT INTO versions (script, number, hash, added, text)
+            SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3, ?4 FROM versions WHERE script = ?1)",
+                         {script, hash, extend_chain(store, "version", version_digest(script, hash)), text});
+        for (const auto& [name, bytes] : files) {
+            store.execute("INSERT INTO files VALUES (?, ?, ?)", {id, name, save_blob(store, bytes)});
+        }
+    }
+    const int number = static_cast<int>(known().value());
+    transaction.commit();
+    return {script, number, hash};
+}
+
+StoredScript load_version(Database& store, const VersionReference& reference, const std::string& here) {
+    const Version version = find_version(store, reference, here);
+    Rows row =
+        store.query("SELECT id, text FROM versions WHERE hash = ? AND script = ?", {version.hash, version.script});
+    row.next();
+    Files files;
+    for (Rows file = store.query("SELECT name, content FROM files WHERE version = ?", {row.integer(0)}); file.next();) {
+        files.emplace(file.text(0), load_blob(store, file.integer(1)));
+    }
+    if (content_hash(row.text(1), files) != version.hash) {
+        throw DamagedDatabase(store.file(),
+                              fmt::format("{}@{} does not match its hash", version.script, version.number));
+    }
+    return {version, std::string(row.text(1)), std::make_unique<StoredPictures>(std::move(files))};
+}
+
+}  // namespace stillclick
