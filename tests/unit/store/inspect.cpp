@@ -1,0 +1,156 @@
+#include "inspect.hpp"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+#include <sstream>
+
+#include "store/blobs.hpp"
+#include "store/chain.hpp"
+#include "support/catch.hpp"
+
+namespace stillclick::testing {
+namespace {
+
+Image stored_picture(Database& database, int64_t id) {
+    Rows row = database.query("SELECT width, height, tiles FROM pictures WHERE id = ?", {id});
+    REQUIRE(row.next());
+    Image image(static_cast<int>(row.integer(1)), static_cast<int>(row.integer(0)), CV_8UC4);
+    std::istringstream tiles{std::string(row.text(2))};
+    for (int y = 0; y < image.rows; y += 64) {
+        for (int x = 0; x < image.cols; x += 64) {
+            int64_t tile = 0;
+            tiles.ignore() >> tile;
+            std::string bytes = load_blob(database, tile);
+            const Rect box = Rect(x, y, 64, 64) & bounds(image);
+            Image(box.size(), CV_8UC4, bytes.data()).copyTo(image(box));
+        }
+    }
+    return image;
+}
+
+bool equals(const SqlValue& stored, const Digest& digest) {
+    return std::ranges::equal(std::get<Bytes>(stored), digest);
+}
+
+bool links_hold(Database& database) {
+    Rows entry = database.query(
+        "SELECT link, parent, time, kind, subject, parent IS lag(link) OVER (ORDER BY id) FROM chain ORDER BY id");
+    while (entry.next()) {
+        const Digest link = Digester().add({entry.value(1), entry.value(2), entry.value(3), entry.value(4)}).digest();
+        if (!equals(entry.value(0), link) || entry.integer(5) == 0) return false;
+    }
+    return true;
+}
+
+bool runs_match_the_chain(Database& database) {
+    Rows run = database.query(R"(
+        SELECT runs.id, uid, script, hash, (SELECT subject FROM chain WHERE id = added),
+               (SELECT subject FROM chain WHERE id = began), (SELECT subject FROM chain WHERE id = ended)
+        FROM runs JOIN versions ON versions.id = version)");
+    while (run.next()) {
+        const Digest version = version_digest(run.text(2), run.text(3));
+        if (!equals(run.value(4), version) || !equals(run.value(5), beginning_digest(run.text(1), version)) ||
+            !equals(run.value(6), ending_digest(database, run.integer(0)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool steps_match_their_digests(Database& database) {
+    for (Rows step = database.query("SELECT run, number, digest FROM steps"); step.next();) {
+        if (!equals(step.value(2), step_digest(database, step.integer(0), step.integer(1)))) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+std::string Project::select(std::string_view sql, Database::Parameters parameters) const {
+    Database database(file, 60s);
+    std::string text;
+    for (Rows row = database.query(sql, parameters); row.next();) {
+        const int columns = static_cast<int>(row.values().size());
+        for (int column = 0; column < columns; ++column) {
+            text.append(row.text(column)).append(column + 1 < columns ? "|" : "\n");
+        }
+    }
+    if (!text.empty()) text.pop_back();
+    return text;
+}
+
+Screenshot Project::screenshot(int64_t run, int64_t step, std::string_view moment) const {
+    Database database(file, 60s);
+    Screenshot shot;
+    Rows pane = database.query(
+        "SELECT x, y, width, height, picture FROM panes WHERE run = ? AND step = ? AND moment = ? ORDER BY depth",
+        {run, step, moment});
+    const auto number = [&](int column) { return static_cast<int>(pane.integer(column)); };
+    while (pane.next()) {
+        shot.panes.push_back({{number(0), number(1), number(2), number(3)}, stored_picture(database, number(4))});
+    }
+    return shot;
+}
+
+void Project::verify() const {
+    REQUIRE(select("PRAGMA integrity_check") == "ok");
+    REQUIRE(select("PRAGMA foreign_key_check").empty());
+    REQUIRE(select("SELECT count(*) FROM chain") ==
+            select("SELECT (SELECT count(*) FROM versions) + 2 * (SELECT count(*) FROM runs)"));
+    Database database(file, 60s);
+    for (Rows blob = database.query("SELECT id FROM blobs"); blob.next();) load_blob(database, blob.integer(0));
+    CHECK(links_hold(database));
+    CHECK(runs_match_the_chain(database));
+    CHECK(steps_match_their_digests(database));
+}
+
+StepResult passed_click(int line) {
+    return {.line = line,
+            .action = "click",
+            .description = "click key " + std::to_string(line),
+            .screenshot = "9f2c1a7e0b3d",
+            .status = Status::passed,
+            .sent = true,
+            .took = 1200us,
+            .guards = {{Guard::account, true, "account-A", "account-A", "pixels"},
+                       {Guard::revision, true, "9f2c1a7e0b3d", "9f2c1a7e0b3d", "pixels"},
+                       {Guard::region, true, "the key at (40, 80)", "the key at (40, 80)", "pixels"},
+                       {Guard::window, true, "Calculator", "Calculator", "title"}},
+            .log = {{100us, "observed revision " + std::to_string(line)}, {600us, "sent the click"}},
+            .window = Rect(10, 20, 330, 350),
+            .target = Rect(50, 100, 60, 50),
+            .point = Point(80, 125)};
+}
+
+Screenshot keypad(int count) {
+    Image window(350, 330, CV_8UC4, cv::Scalar(244, 245, 246, 255));
+    const auto write = [&](const std::string& text, Point at) {
+        cv::putText(window, text, at, cv::FONT_HERSHEY_SIMPLEX, 0.7, {30, 30, 30, 255}, 1, cv::LINE_AA);
+    };
+    write(std::to_string(count), {240, 50});
+    for (int key = 0; key < 20; ++key) {
+        const Rect box(5 + key % 5 * 65, 90 + key / 5 * 63, 60, 58);
+        window(box).setTo(key == count % 20 ? cv::Scalar(200, 200, 200, 255) : cv::Scalar(230, 230, 230, 255));
+        write(std::to_string(key), box.tl() + Point(18, 36));
+    }
+    return {{{{10, 20, window.cols, window.rows}, window}}};
+}
+
+bool same(const Screenshot& a, const Screenshot& b) {
+    return std::ranges::equal(a.panes, b.panes, [](const Screenshot::Pane& x, const Screenshot::Pane& y) {
+        return x.box == y.box && x.pixels.size() == y.pixels.size() && cv::norm(x.pixels, y.pixels, cv::NORM_INF) == 0;
+    });
+}
+
+void click(Journal& journal, int line, const Screenshot& before, const Screenshot& after,
+           const std::function<void()>& send) {
+    const StepResult ended = passed_click(line);
+    StepResult step{.line = line, .action = ended.action, .description = ended.description};
+    journal.step_began(step);
+    step.point = ended.point;
+    journal.about_to_act(step, before);
+    send();
+    journal.step_ended(ended, before, after);
+}
+
+}  // namespace stillclick::testing
