@@ -18,7 +18,11 @@ function(suite folder)
     string(REPLACE / _ name ${folder})
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE test_support Catch2::Catch2WithMain ${ARGN})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
+
+add_test(NAME layout COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/layout_test.py)
 
 suite(unit/schema schema)
 

@@ -1,0 +1,92 @@
+"""Keeps the layers apart: a folder of src includes only those below it, and only platform includes OS headers."""
+
+import re
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Iterator
+
+SOURCES = Path(__file__).resolve().parent.parent / "src"
+
+# A folder may include those named here, and what they may include.
+BELOW: dict[str, list[str]] = {
+    "schema": [],
+    "vision": ["schema"],
+    "platform": ["schema"],
+    "target": ["platform", "vision"],
+    "recorder": ["target"],
+    "player": ["target"],
+    "store": ["schema"],
+    "report": ["store", "vision"],
+    "runner": ["player", "recorder", "report"],
+    "cli": ["runner"],
+}
+
+# The C++ standard library, and libraries that are the same on every system. Any other header counts as the OS's.
+PORTABLE = re.compile(
+    r"[a-z_]+"
+    r"|(CLI|fmt|leptonica|nlohmann|opencv2|openssl|spdlog|tesseract|yaml-cpp)/.+"
+    r"|(spng|sqlite3|utf8proc|xxhash|zstd)\.h"
+)
+
+INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+?)[>"]')
+
+
+def reach(layer: str) -> set[str]:
+    return {layer}.union(*(reach(lower) for lower in BELOW[layer]))
+
+
+def is_back_end(file: Path) -> bool:
+    """Whether the file is one of platform's own, as opposed to an interface that other layers see."""
+    return file.parts[0] == "platform" and (len(file.parts) > 2 or file.suffix == ".cpp")
+
+
+def objection(file: Path, header: str, quoted: bool) -> str | None:
+    path = Path(header)
+    if not quoted and path.parts[0] not in BELOW:
+        return None if is_back_end(file) or PORTABLE.fullmatch(header) else "is an OS header"
+    if ".." in path.parts or path.parts[0] not in BELOW:
+        return "is not named by its path from src"
+    if path.parts[0] not in reach(file.parts[0]):
+        return f"is not below {file.parts[0]}"
+    return "belongs to a back end" if is_back_end(path) and not is_back_end(file) else None
+
+
+def violations(root: Path) -> Iterator[str]:
+    for source in sorted(root.rglob("*.[ch]pp")):
+        file = source.relative_to(root)
+        if file.parts[0] not in BELOW:
+            yield f"{file} is in no layer"
+            continue
+        for number, line in enumerate(source.read_text(encoding="utf-8").splitlines(), 1):
+            if (include := INCLUDE.match(line)) and (why := objection(file, include[2], include[1] == '"')):
+                yield f"{file}:{number}: {include[2]} {why}"
+
+
+class Layout(unittest.TestCase):
+    maxDiff = None
+
+    def test_the_sources_keep_to_their_layers(self) -> None:
+        self.assertTrue(any(SOURCES.rglob("*.cpp")))
+        self.assertEqual(list(violations(SOURCES)), [])
+
+    def test_each_kind_of_violation_is_found(self) -> None:
+        for name, header in [
+            ("schema/a.cpp", '"store/store.hpp"'),
+            ("player/a.cpp", "<recorder/record.hpp>"),
+            ("store/a.cpp", '"store/../cli/run.hpp"'),
+            ("store/a.cpp", "<unistd.h>"),
+            ("store/a.cpp", '"unistd.h"'),
+            ("platform/desktop.hpp", "<xcb/xcb.h>"),
+            ("player/a.cpp", '"platform/x11/connection.hpp"'),
+            ("misc/a.cpp", "<string>"),
+        ]:
+            with self.subTest(name=name, header=header), tempfile.TemporaryDirectory() as root:
+                source = Path(root, name)
+                source.parent.mkdir()
+                source.write_text(f"#include {header}\n")
+                self.assertEqual(len(list(violations(Path(root)))), 1)
+
+
+if __name__ == "__main__":
+    unittest.main()
