@@ -15,7 +15,9 @@ target_link_libraries(schema PUBLIC opencv fmt::fmt Threads::Threads PRIVATE spd
 link_packages(schema yaml-cpp spng libxxhash libutf8proc)
 
 layer(vision schema)
-link_packages(vision tesseract)
+find_package(OpenMP REQUIRED)
+target_link_libraries(vision PRIVATE OpenMP::OpenMP_CXX)
+link_packages(vision tesseract fontconfig freetype2 harfbuzz)
 
 layer(platform schema)
 link_packages(platform xcb xcb-damage xcb-res xcb-shape xcb-shm xcb-xfixes xcb-xkb xcb-xtest xkbcommon xkbcommon-x11 xau)

@@ -1,0 +1,93 @@
+#include "vision/ocr.hpp"
+
+#include <fmt/core.h>
+#include <omp.h>
+#include <tesseract/baseapi.h>
+#include <tesseract/resultiterator.h>
+
+#include <opencv2/imgproc.hpp>
+
+#include "schema/errors.hpp"
+#include "schema/text.hpp"
+
+namespace stillclick {
+namespace {
+
+struct Model {
+    const char* name;
+    const char* package;
+};
+constexpr std::array<Model, 2> models{{{"eng", "tesseract-ocr-eng"}, {"chi_sim", "tesseract-ocr-chi-sim"}}};
+
+/// How a mark is put before the network, which scales each line to a fixed height.
+struct Presentation {
+    double margin;   ///< above and below, as a share of the mark's height
+    double stretch;  ///< of its width
+    double gamma;    ///< below 1 makes it bolder
+};
+constexpr std::array<Presentation, Ocr::variants> presentations{
+    {{0.25, 1.1, 1.0}, {0.15, 1.0, 0.8}, {0.35, 1.3, 1.0}, {0.2, 1.25, 1.3}, {0.3, 1.0, 0.9}}};
+
+cv::Mat presented(const cv::Mat& coverage, const Presentation& how) {
+    constexpr double line_height = 48;
+    // A dash or a dot is not blown up to the height of a line.
+    const int height = std::max(coverage.rows, 8);
+    const int above = int(std::lround(how.margin * height)) + (height - coverage.rows) / 2;
+    cv::Mat line;
+    cv::copyMakeBorder(coverage, line, above, above, height / 2, height / 2, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED);
+    const double scale = line_height / line.rows;
+    cv::resize(line, line, {}, scale * how.stretch, scale, scale > 1 ? cv::INTER_CUBIC : cv::INTER_AREA);
+    cv::Mat_<uchar> tones(1, 256);
+    for (int i = 0; i < 256; ++i) tones(i) = cv::saturate_cast<uchar>(255 - 255 * std::pow(i / 255.0, how.gamma));
+    cv::LUT(line, tones, line);
+    return line;
+}
+
+Reading result_of(tesseract::TessBaseAPI& engine) {
+    const std::unique_ptr<char[]> text(engine.GetUTF8Text());
+    Reading reading{normalised(text ? text.get() : "")};
+    const std::unique_ptr<tesseract::ResultIterator> symbol(engine.GetIterator());
+    if (reading.text.empty() || !symbol) return reading;
+    reading.confidence = 100;
+    do {
+        reading.confidence = std::min<double>(reading.confidence, symbol->Confidence(tesseract::RIL_SYMBOL));
+    } while (symbol->Next(tesseract::RIL_SYMBOL));
+    return reading;
+}
+
+}  // namespace
+
+Ocr::Ocr() = default;
+Ocr::~Ocr() = default;
+
+tesseract::TessBaseAPI& Ocr::engine(Language language) {
+    auto& slot = engines_[size_t(language)];
+    if (slot) return *slot;
+    // A dictionary would mend the very differences that must be seen.
+    const std::vector<std::string> names{"load_system_dawg", "load_freq_dawg",     "load_punc_dawg",
+                                         "load_number_dawg", "tessedit_do_invert", "preserve_interword_spaces"};
+    const std::vector<std::string> values{"0", "0", "0", "0", "0", "1"};
+    const Model& model = models[size_t(language)];
+    auto loaded = std::make_unique<tesseract::TessBaseAPI>();
+    loaded->SetVariable("debug_file", "/dev/null");
+    if (loaded->Init(nullptr, model.name, tesseract::OEM_LSTM_ONLY, nullptr, 0, &names, &values, false) != 0) {
+        throw MachineError(
+            fmt::format("Tesseract has no model '{}': install the package {}", model.name, model.package));
+    }
+    loaded->SetPageSegMode(tesseract::PSM_RAW_LINE);
+    slot = std::move(loaded);
+    return *slot;
+}
+
+Reading Ocr::read(const cv::Mat& coverage, Language language, int variant) {
+    if (coverage.empty()) return {};
+    // Tesseract asks OpenMP for four threads, which spin for longer than a label takes to read.
+    omp_set_max_active_levels(0);
+    tesseract::TessBaseAPI& reader = engine(language);
+    const cv::Mat line = presented(coverage, presentations[variant]);
+    reader.SetImage(line.data, line.cols, line.rows, 1, int(line.step));
+    reader.SetSourceResolution(300);
+    return result_of(reader);
+}
+
+}  // namespace stillclick

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <opencv2/core.hpp>
+#include <string>
+
+namespace tesseract {
+class TessBaseAPI;
+}
+
+namespace stillclick {
+
+enum class Language { english, chinese };
+
+struct Reading {
+    std::string text;       ///< normalised
+    double confidence = 0;  ///< of its least certain character, from 0 to 100
+};
+
+/// Tesseract, reading one line at a time. A model is loaded when it is first needed.
+class Ocr {
+public:
+    /// How many ways there are to present a mark. Their errors are partly independent.
+    static constexpr int variants = 5;
+
+    Ocr();
+    ~Ocr();
+
+    /// Throws MachineError if the model is not installed.
+    Reading read(const cv::Mat& coverage, Language language, int variant);
+
+private:
+    tesseract::TessBaseAPI& engine(Language language);
+
+    std::array<std::unique_ptr<tesseract::TessBaseAPI>, 2> engines_;
+};
+
+}  // namespace stillclick

@@ -1,0 +1,192 @@
+#include "vision/phrases.hpp"
+
+#include <array>
+#include <complex>
+#include <numbers>
+#include <utility>
+
+#include "vision/ink.hpp"
+
+namespace stillclick {
+namespace {
+
+int shared_rows(const Rect& a, const Rect& b) { return std::min(a.br().y, b.br().y) - std::max(a.y, b.y); }
+int shared_columns(const Rect& a, const Rect& b) { return std::min(a.br().x, b.br().x) - std::max(a.x, b.x); }
+
+void absorb(Phrase& phrase, const Phrase& other) {
+    phrase.box |= other.box;
+    for (const Rect& glyph : other.glyphs) {
+        auto place = std::ranges::upper_bound(phrase.glyphs, glyph.x, {}, &Rect::x);
+        const auto stacked = [&](const Rect& box) {
+            return shared_columns(box, glyph) * 2 > std::min(box.width, glyph.width);
+        };
+        if (place != phrase.glyphs.begin() && stacked(place[-1])) {
+            place[-1] |= glyph;
+        } else if (place != phrase.glyphs.end() && stacked(*place)) {
+            *place |= glyph;
+        } else {
+            phrase.glyphs.insert(place, glyph);
+        }
+    }
+}
+
+/// Joins each phrase to one on its left, or above or below it, for which `belong` holds; again until none is left.
+template <class Belong>
+void join_all(std::vector<Phrase>& phrases, Belong belong) {
+    constexpr int band = 8;
+    int bottom = 0;
+    for (const Phrase& phrase : phrases) bottom = std::max(bottom, phrase.box.br().y);
+    for (bool joined = true; joined;) {
+        std::ranges::stable_sort(phrases, {}, [](const Phrase& phrase) { return phrase.box.x; });
+        std::vector<std::array<Phrase*, 3>> latest(bottom / band + 3);  // in each band of rows
+        for (Phrase& phrase : phrases) {
+            Phrase* host = &phrase;
+            const int last = phrase.box.br().y / band + 2;
+            for (int row = phrase.box.y / band; row <= last && host == &phrase; ++row) {
+                const auto found = std::ranges::find_if(latest[row], [&](const Phrase* other) {
+                    return other && other->paper == phrase.paper && belong(*other, phrase);
+                });
+                if (found != latest[row].end()) host = *found;
+            }
+            if (host != &phrase) absorb(*host, std::exchange(phrase, {}));
+            for (int row = host->box.y / band + 1; row <= host->box.br().y / band + 1; ++row) {
+                auto& slots = latest[row];
+                if (slots[0] != host) slots = {host, slots[0], slots[1] == host ? slots[2] : slots[1]};
+            }
+        }
+        joined = std::erase_if(phrases, [](const Phrase& phrase) { return phrase.glyphs.empty(); }) > 0;
+    }
+}
+
+/// About the height of a capital. Brackets and a J are taller, and must not count.
+double text_size(const Phrase& phrase) {
+    int tallest = 0;
+    for (const Rect& glyph : phrase.glyphs) tallest = std::max(tallest, glyph.height);
+    int sum = 0;
+    int letters = 0;
+    for (const Rect& glyph : phrase.glyphs) {
+        if (glyph.height * 2 < tallest) continue;
+        sum += glyph.height;
+        letters += 1;
+    }
+    return std::min<double>(tallest, 1.22 * sum / letters);
+}
+
+bool parted(const Rect& a, const Rect& b, const std::vector<Rect>& uprights) {
+    const Rect between(a.br().x, b.y, b.x - a.br().x, b.height);
+    return between.width > 0 &&
+           std::ranges::any_of(uprights, [&](const Rect& rule) { return overlaps(rule, between); });
+}
+
+/// A dot, an accent or a bar, and what it stands above or below.
+bool stacked(const Rect& a, const Rect& b) {
+    const auto [lesser, greater] = std::minmax(a, b, [](const Rect& p, const Rect& q) { return p.height < q.height; });
+    const Rect both = a | b;
+    const int apart = gap(a, b).y;
+    if (shared_columns(a, b) < (lesser.height <= 2 ? -2 : 1)) return false;
+    if (lesser.height * 5 <= greater.height * 2 + 3 && lesser.height <= 8) {
+        if (apart <= std::max(2, greater.height / 4) && lesser.width <= greater.width + 2 * greater.height) return true;
+    }
+    if (std::max(both.width, both.height) > 48) return false;
+    // Bars or dots of one kind, as in an equals sign, a colon or the icon of a menu.
+    const bool aligned = std::abs(a.width - b.width) <= 2 && both.width <= std::max(a.width, b.width) + 1;
+    const bool bar = lesser.height * 3 <= lesser.width || (lesser.height <= 8 && lesser.width == lesser.height) ||
+                     lesser.height <= 4;
+    if (aligned && bar && apart <= std::max(lesser.height * 2 + 1, 5) && both.height <= 34) return true;
+    return apart <= std::max(2, both.height / 7) && both.height <= 1.3 * both.width && both.width <= 1.3 * both.height;
+}
+
+bool one_word(const Phrase& left, const Phrase& right) {
+    const Rect &a = left.box, &b = right.box;
+    const int apart = gap(a, b).x;
+    const auto [lower, taller] = std::minmax(a.height, b.height);
+    if (apart > std::max(2, taller / 6)) return false;
+    if (shared_rows(a, b) * 2 < lower && (lower > 4 || shared_rows(a, b) < 0)) return false;
+    // A tall picture does not gather the lines of text beside it.
+    return taller <= 40 || lower * 3 > taller || shared_columns(a, b) > 0 || left.glyphs.size() > 1;
+}
+
+/// Whether the glyphs of both stand in the cells of a typewriter, with one empty cell between them.
+bool one_cell_apart(const Phrase& left, const Phrase& right, double size) {
+    std::vector<Rect> glyphs(left.glyphs.end() - std::min(std::ssize(left.glyphs), 10L), left.glyphs.end());
+    glyphs.insert(glyphs.end(), right.glyphs.begin(), right.glyphs.begin() + std::min(std::ssize(right.glyphs), 10L));
+    // The digits of any font are of one width, and prove nothing.
+    const auto like_first = [&](const Rect& glyph) { return std::abs(glyph.height - glyphs[0].height) <= 1; };
+    if (glyphs.size() < 3 || (size > 11 && std::ranges::all_of(glyphs, like_first))) return false;
+    for (int step = 0; step < 45; ++step) {
+        const double pitch = size * (0.6 + 0.012 * step);
+        const auto first_cell = [&](const Rect& glyph) {
+            return glyph.x + glyph.width / (2 * std::max(1.0, std::round(glyph.width / pitch)));
+        };
+        const Rect& last = left.glyphs.back();
+        const double across = first_cell(right.glyphs[0]) - (last.br().x - (first_cell(last) - last.x));
+        if (std::abs(across - 2 * pitch) > 0.25 * pitch) continue;
+        std::complex<double> sum;
+        for (const Rect& glyph : glyphs) sum += std::polar(1.0, 2 * std::numbers::pi * first_cell(glyph) / pitch);
+        if (std::abs(sum) >= 0.85 * double(glyphs.size())) return true;
+    }
+    return false;
+}
+
+/// How many pixels thick the strokes are.
+double stroke_width(const Ink& ink) {
+    cv::Mat padded;
+    cv::copyMakeBorder(ink.coverage, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED);
+    const Rect inner(0, 0, padded.cols - 1, padded.rows - 1);
+    const double outline = cv::norm(padded(inner), padded(inner + Point(1, 0)), cv::NORM_L1) +
+                           cv::norm(padded(inner), padded(inner + Point(0, 1)), cv::NORM_L1);
+    return 2 * cv::sum(padded)[0] / std::max(outline, 1.0);
+}
+
+/// An icon is about square, and larger, bolder or more colourful than the text beside it.
+bool is_icon_beside(const Image& image, const Phrase& icon, const Phrase& text) {
+    const Rect& box = icon.box;
+    const double size = text_size(text);
+    if (box.height < 11 || box.height < 1.08 * size || box.width > 1.45 * box.height) return false;
+    if (box.width < 0.65 * box.height || text.box.width < 1.2 * size || text.box.height < 6) return false;
+    if (box.height >= 1.5 * size && box.height > text.box.height + 2 && box.br().y > text.box.br().y) return true;
+    const Ink picture = ink_of(image, box);
+    const Ink label = ink_of(image, text.box);
+    return stroke_width(picture) > 1.45 * stroke_width(label) || chroma(picture.colour) > chroma(label.colour) + 50 ||
+           contrast(picture) < 0.6 * contrast(label);
+}
+
+bool is_punctuation(const Rect& glyph, double size) { return glyph.width <= 0.36 * size && glyph.height <= 0.9 * size; }
+
+bool one_phrase(const Image& image, const Phrase& left, const Phrase& right) {
+    const Rect &a = left.box, &b = right.box;
+    const int apart = gap(a, b).x;
+    const auto [lower, taller] = std::minmax(a.height, b.height);
+    if (apart > 2 * std::max(taller, 3)) return false;
+    if (shared_rows(a, b) * 2 < lower && (lower * 3 > taller || shared_rows(a, b) < -1)) return false;
+    if (taller > 40 && lower * 3 < taller && lower > 8 && apart > 0) return false;
+    const double size = std::max({text_size(left), text_size(right), 5.0});
+    // Chinese punctuation leaves most of its square empty.
+    const bool airy = is_punctuation(left.glyphs.back(), size) || is_punctuation(right.glyphs.front(), size);
+    if (apart > (airy ? 0.98 : 0.8) * size && !one_cell_apart(left, right, size)) return false;
+    return apart < 3 || !(is_icon_beside(image, left, right) || is_icon_beside(image, right, left));
+}
+
+}  // namespace
+
+std::vector<Phrase> find_words(const Pieces& pieces) {
+    std::vector<Phrase> words;
+    words.reserve(pieces.all.size());
+    for (const Piece& piece : pieces.all) words.push_back({piece.box, piece.paper, {piece.box}});
+    const auto beside = [&](const Phrase& left, const Phrase& right) {
+        return one_word(left, right) && !parted(left.box, right.box, pieces.uprights);
+    };
+    // Letters first, so that a dot is offered to whole words and a low letter is not taken for one.
+    join_all(words, beside);
+    join_all(words, [&](const Phrase& a, const Phrase& b) { return stacked(a.box, b.box) || beside(a, b); });
+    return words;
+}
+
+std::vector<Phrase> join_words(const Image& image, std::vector<Phrase> words, const std::vector<Rect>& uprights) {
+    join_all(words, [&](const Phrase& left, const Phrase& right) {
+        return one_phrase(image, left, right) && !parted(left.box, right.box, uprights);
+    });
+    return words;
+}
+
+}  // namespace stillclick
