@@ -1,0 +1,135 @@
+#include "platform/x11/tap.hpp"
+
+#include <poll.h>
+
+#include <mutex>
+#include <thread>
+
+#include "platform/x11/tap_keyboard.hpp"
+#include "platform/x11/tap_queue.hpp"
+#include "platform/x11/tap_stream.hpp"
+
+namespace stillclick {
+namespace x11 {
+namespace {
+
+/// How long the listening thread may take to notice that it is to end, or that the server holds data back.
+constexpr int poll_ms = 20;
+
+class Tap : public InputTap {
+public:
+    Tap(const DisplayAddress& address, const Environment& environment)
+        : control_(address), keyboard_(control_), queue_(environment), stream_(address, control_) {
+        keyboard_.catch_up();
+        const auto map = control_.reply(xcb_get_pointer_mapping_reply, xcb_get_pointer_mapping(control_.get()));
+        if (map) map_buttons({xcb_get_pointer_mapping_map(map.get()), map->map_len});
+        listener_ = std::jthread([this](const std::stop_token& stop) { listen(stop); });
+    }
+
+    std::vector<InputEvent> take() override {
+        const std::lock_guard lock(mutex_);
+        if (failure_) std::rethrow_exception(failure_);
+        pump();
+        return queue_.take(std::chrono::steady_clock::now());
+    }
+
+private:
+    /// Reads even while nobody takes, so that a layout is fetched before the next one replaces it.
+    void listen(const std::stop_token& stop) {
+        std::unique_lock lock(mutex_);
+        try {
+            while (!stop.stop_requested()) {
+                pump();
+                std::vector<pollfd> sources{{stream_.descriptor(), POLLIN}};
+                lock.unlock();
+                poll(sources.data(), sources.size(), poll_ms);
+                lock.lock();
+            }
+        } catch (const std::exception&) {
+            failure_ = std::current_exception();
+        }
+    }
+
+    void pump() {
+        keyboard_.read_notices();
+        stream_.read([this](const Recorded& item) { item.request ? hear_request(item) : hear_event(item.bytes); });
+        keyboard_.catch_up();
+    }
+
+    void hear_event(Bytes bytes) {
+        // Key, button and motion events have one layout.
+        const auto event = decode<xcb_key_press_event_t>(bytes);
+        const Instant at = stream_.instant_of(event.time);
+        switch (event.response_type) {
+            case XCB_KEY_PRESS:
+                return queue_.add_key(at, event.detail, keyboard_.stroke(event.detail, event.state));
+            case XCB_BUTTON_PRESS:
+            case XCB_BUTTON_RELEASE:
+                return hear_button(at, event);
+            case XCB_MOTION_NOTIFY:
+                return queue_.add({at, PointerMoved{{event.root_x, event.root_y}}});
+            default:
+                return;
+        }
+    }
+
+    void hear_button(Instant at, const xcb_key_press_event_t& event) {
+        static const std::array<Point, 4> notches{{{0, -1}, {0, 1}, {-1, 0}, {1, 0}}};
+        const size_t number = event.detail < buttons_.size() ? buttons_[event.detail] : event.detail;
+        const Point place(event.root_x, event.root_y);
+        const bool down = event.response_type == XCB_BUTTON_PRESS;
+        if (number >= 1 && number <= 3) {
+            queue_.add({at, ButtonChanged{place, static_cast<Button>(number - 1), down, modifiers_of(event.state)}});
+        } else if (number >= 4 && number <= 7 && down) {
+            queue_.add({at, WheelTurned{place, notches.at(number - 4), modifiers_of(event.state)}});
+        }
+    }
+
+    void hear_request(const Recorded& item) {
+        switch (item.bytes[0]) {
+            case XCB_CHANGE_KEYBOARD_MAPPING:
+                return hear_remapping(item.bytes);
+            case XCB_SET_POINTER_MAPPING:
+                return map_buttons(slice(item.bytes, 4, item.bytes[1]));
+            default:
+                return keyboard_.layout_loaded();
+        }
+    }
+
+    void hear_remapping(Bytes bytes) {
+        const auto request = decode<xcb_change_keyboard_mapping_request_t>(bytes);
+        size_t offset = sizeof request;
+        for (int key = 0; key < request.keycode_count && request.keysyms_per_keycode > 0; ++key) {
+            std::vector<xkb_keysym_t> symbols(request.keysyms_per_keycode);
+            for (xkb_keysym_t& symbol : symbols) {
+                symbol = decode<xkb_keysym_t>(bytes, offset);
+                offset += sizeof symbol;
+            }
+            keyboard_.key_remapped(request.first_keycode + key, std::move(symbols));
+        }
+    }
+
+    /// Buttons are recorded before a left-handed person's map is applied.
+    void map_buttons(Bytes map) {
+        buttons_.assign(1, 0);
+        buttons_.insert(buttons_.end(), map.begin(), map.end());
+    }
+
+    Connection control_;
+    KeyboardFollower keyboard_;
+    EventQueue queue_;
+    RecordStream stream_;
+    std::vector<uint8_t> buttons_;
+    std::mutex mutex_;
+    std::exception_ptr failure_;
+    std::jthread listener_;
+};
+
+}  // namespace
+}  // namespace x11
+
+std::unique_ptr<InputTap> open_x11_tap(const x11::DisplayAddress& address, const Environment& environment) {
+    return std::make_unique<x11::Tap>(address, environment);
+}
+
+}  // namespace stillclick

@@ -1,0 +1,96 @@
+#include "platform/x11/tap_queue.hpp"
+
+#include <algorithm>
+
+namespace stillclick::x11 {
+namespace {
+
+// No message says that a key will not be offered, or that a click will commit nothing; only time can tell.
+constexpr Duration wait_for_likely_offer = 1s;
+constexpr Duration wait_for_unlikely_offer = 150ms;
+constexpr Duration wait_for_commit_by_click = 300ms;
+constexpr Duration wait_for_answer = 5s;
+/// The match of the clocks gets better with time, so one stamp can give two instants.
+constexpr Duration stamp_tolerance = 20ms;
+
+}  // namespace
+
+void EventQueue::add(const InputEvent& event) {
+    const auto* button = std::get_if<ButtonChanged>(&event.what);
+    const bool press = button != nullptr && button->down;
+    entries_.push_back({event, press && listening_ ? Stage::waiting : Stage::settled});
+}
+
+void EventQueue::add_key(Instant at, uint32_t code, const Stroke& stroke) {
+    entries_.push_back(
+        {{at, KeyPressed{}}, listening_ ? Stage::waiting : Stage::settled, stroke, code, ++last_ticket_});
+}
+
+EventQueue::Ticket EventQueue::offered(uint32_t code, std::optional<Instant> at) {
+    offers_likely_ = true;
+    const auto key = std::ranges::find_if(entries_, [&](const Entry& entry) {
+        return entry.stage == Stage::waiting && entry.stroke && entry.code == code &&
+               (!at || std::chrono::abs(entry.event.at - *at) <= stamp_tolerance);
+    });
+    if (key == entries_.end()) return 0;
+    // Keys are offered in order, so those before this one never will be.
+    for (auto earlier = entries_.begin(); earlier != key; ++earlier) {
+        if (earlier->stage == Stage::waiting) earlier->stage = Stage::settled;
+    }
+    key->stage = Stage::offered;
+    return key->ticket;
+}
+
+void EventQueue::answered(Ticket ticket, bool taken) {
+    const auto key = std::ranges::find(entries_, ticket, &Entry::ticket);
+    if (ticket == 0 || key == entries_.end()) return;
+    key->stage = taken ? Stage::taken : Stage::settled;
+    composing_ = taken;
+}
+
+void EventQueue::committed(std::string text, Instant now) {
+    if (!text.empty()) insert_output({{{}, KeyPressed{.text = std::move(text)}}}, now);
+}
+
+void EventQueue::forwarded(const Stroke& stroke, Instant now) {
+    insert_output({{{}, KeyPressed{}}, Stage::settled, stroke}, now);
+}
+
+/// What the input method puts out comes before the input that it is still working on, and at that input's time.
+void EventQueue::insert_output(Entry entry, Instant now) {
+    const auto cause = std::ranges::find_if(
+        entries_, [](const Entry& other) { return other.stage == Stage::waiting || other.stage == Stage::offered; });
+    entry.event.at = cause == entries_.end() ? now : cause->event.at;
+    entries_.insert(cause, std::move(entry));
+}
+
+bool EventQueue::still_waits(const Entry& entry, Instant now) const {
+    const Duration age = now - entry.event.at;
+    if (entry.stage == Stage::offered) return age < wait_for_answer;
+    if (entry.stage != Stage::waiting) return false;
+    if (!entry.stroke) return composing_ && age < wait_for_commit_by_click;
+    return age < (offers_likely_ ? wait_for_likely_offer : wait_for_unlikely_offer);
+}
+
+std::vector<InputEvent> EventQueue::take(Instant now) {
+    std::vector<InputEvent> events;
+    for (; !entries_.empty() && !still_waits(entries_.front(), now); entries_.pop_front()) {
+        Entry& entry = entries_.front();
+        if (entry.stage == Stage::taken) continue;
+        if (entry.stroke) {
+            if (entry.stage == Stage::waiting) offers_likely_ = false;
+            auto key = composer_.feed(*entry.stroke);
+            if (!key) continue;
+            entry.event.what = std::move(*key);
+        } else if (std::holds_alternative<ButtonChanged>(entry.event.what)) {
+            composer_.reset();
+            offers_likely_ = true;
+            composing_ = false;
+        }
+        entry.event.at = last_given_ = std::max(entry.event.at, last_given_);
+        events.push_back(std::move(entry.event));
+    }
+    return events;
+}
+
+}  // namespace stillclick::x11
