@@ -1,0 +1,32 @@
+#pragma once
+
+#include "player/grounds.hpp"
+#include "player/plan.hpp"
+#include "player/stage.hpp"
+
+namespace stillclick {
+
+/// Holds while the app itself shows the script's account. It remembers where, so that most checks compare a few pixels.
+class AccountGuard {
+public:
+    /// `notes` are those of the first step that needs the account.
+    AccountGuard(const Account& account, const Variables& variables, const Planner& planner, const Notes& notes);
+
+    /// Adds to the grounds what the reading rests on.
+    std::optional<NotYet> check(Stage& stage, const Round& round, Call& call, std::vector<Ground>& grounds);
+
+private:
+    std::optional<std::vector<Ground>> read_titles(const Observation& seen) const;
+    std::optional<std::vector<Ground>> read_window(Stage& stage, const Round& round, const Window& window) const;
+    bool is_unchanged(const Observation& seen) const;
+    const Window* hidden_by(const Observation& seen) const;
+    NotYet object(Stage& stage, const Round& round) const;
+    std::string instead(Stage& stage, const Round& round) const;
+
+    std::string name_;
+    std::optional<Pattern> title_;
+    std::optional<Query> text_;
+    std::vector<Ground> reading_;  ///< the last one that held; the account's own mark comes first
+};
+
+}  // namespace stillclick

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "player/grounds.hpp"
+#include "player/plan.hpp"
+#include "player/stage.hpp"
+
+namespace stillclick {
+
+/// Where a check is looked for.
+struct Scope {
+    std::vector<const Window*> windows;
+    /// For an effect: observations since the input. What each of them showed already does not count.
+    std::vector<const Observation*> earlier;
+};
+
+struct CheckResult {
+    bool holds = false;
+    std::string seen;  ///< if it does not; in full only on the last round
+    std::vector<NearMiss> misses;
+    std::vector<Ground> grounds;
+    Image difference;
+};
+
+CheckResult evaluate(const Probe& probe, const Scope& scope, Stage& stage, const Round& round);
+
+/// The misses, with their boxes moved from the window to the screen.
+std::vector<NearMiss> on_screen(std::vector<NearMiss> misses, const Window& window);
+
+/// The marks by which the query found the thing.
+std::vector<Ground> grounds_of(const Thing& thing, const Query& query, const Observation& seen, const Window& window);
+
+/// Names the app's titled windows.
+std::string list_windows(const Observation& seen);
+
+}  // namespace stillclick

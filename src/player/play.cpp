@@ -1,0 +1,44 @@
+#include "player/play.hpp"
+
+#include <fmt/core.h>
+
+#include "player/step_player.hpp"
+#include "schema/errors.hpp"
+
+namespace stillclick {
+
+Playback play(const Script& script, const Pictures& pictures, Desktop desktop, Journal& journal,
+              const PlayOptions& options) {
+    const Instant began = desktop.clock.now();
+    StepPlayer player(script, pictures, desktop, journal, options);
+    Status status = Status::passed;
+    std::optional<Failure> failure;
+    try {
+        player.await_start();
+        for (size_t index = 0; index < script.steps.size() && status == Status::passed; ++index) {
+            if (!player.play(index)) status = Status::failed;
+        }
+    } catch (const StepFailed& failed) {
+        status = Status::failed;
+        failure = failed.failure;
+    } catch (const Stopped&) {
+        status = Status::interrupted;
+    }
+
+    Playback playback = player.finish();
+    RunResult& result = playback.result;
+    result.status = status;
+    result.took = desktop.clock.now() - began;
+    if (failure) {
+        result.reason = failure->reason;
+        result.message = describe(*failure);
+    } else if (status == Status::failed) {
+        const StepResult& step = result.steps.back();
+        result.reason = step.failure->reason;
+        result.message = fmt::format("line {}: {}; {}", step.line, describe(*step.failure),
+                                     step.sent ? "the input was sent" : "no input was sent");
+    }
+    return playback;
+}
+
+}  // namespace stillclick

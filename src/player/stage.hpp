@@ -1,0 +1,66 @@
+#pragma once
+
+#include "player/call.hpp"
+#include "target/labels.hpp"
+#include "target/observer.hpp"
+
+namespace stillclick {
+
+/// How hard one round of a wait looks.
+enum class Effort {
+    shapes,   ///< pixels and recorded glyphs only
+    meaning,  ///< accessibility and OCR as well
+    last,     ///< and, the time being up, whatever it takes to explain the failure
+};
+
+/// Why a wait goes on.
+struct NotYet {
+    Failure failure;
+    std::optional<Instant> retry_at;  ///< when to look again even if nothing changes
+    bool hopeless = false;
+};
+
+/// One round of a wait.
+struct Round {
+    SharedObservation seen;
+    Effort effort;
+};
+
+/// The app as a replay sees it, and the one loop in which a replay waits for it.
+class Stage {
+public:
+    explicit Stage(Desktop on) : desktop(on), observer(on.screen, on.clock) {}
+
+    /// Observes and tries again, woken by changes, until the attempt has no objection. Throws StepFailed at the
+    /// deadline or when the app has gone, and Stopped.
+    void until(Call& call, const std::function<std::optional<NotYet>(const Round&)>& attempt);
+
+    /// Gives the app time to paint: until it has changed and been still for a moment, or has not changed for
+    /// `patience`.
+    void settle(Duration patience);
+
+    /// Nothing while the effort is `shapes`. They serve as long as the round does.
+    std::optional<Senses> senses(const Round& round, const Window& window);
+    const std::vector<Widget>& widgets(const Observation& seen, const Window& window);
+
+    Instant now() const { return desktop.clock.now(); }
+
+    Desktop desktop;
+    Observer observer;
+    Reader reader;
+    bool in_new_look = false;     ///< the last target was not found by its recorded glyphs
+    bool thinks_at_once = false;  ///< there is no point in waiting for recorded glyphs before reading
+
+private:
+    [[noreturn]] void give_up(Failure failure, const Observation& seen);
+
+    struct Tree {
+        SharedView view;
+        std::vector<Widget> widgets;
+    };
+    std::map<WindowId, Tree> trees_;
+};
+
+inline const Senses* pointer_to(const std::optional<Senses>& senses) { return senses ? &*senses : nullptr; }
+
+}  // namespace stillclick

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "recorder/account_finder.hpp"
+#include "schema/script.hpp"
+
+namespace stillclick {
+
+/// A step as it is known so far. Its checks are written out anew each time, since an area that they rest on may turn
+/// out to move by itself.
+struct Draft {
+    /// A check, with the mark that it is about.
+    struct Line {
+        Check check;
+        WindowId window = 0;
+        std::optional<Sample> sample;
+    };
+
+    Step step;
+    WindowId window = 0;
+    Notes notes;
+    std::vector<Line> context;
+    std::vector<Line> effects;
+};
+
+/// Drops the checks that rest on an area that moves by itself, and notes those areas.
+void allow_for_live_areas(std::vector<Draft>& drafts, const Episode& episode);
+
+/// The header with the drafts as its steps. Their notes go to the keepsakes.
+Script compose(Script header, const std::vector<Draft>& drafts, const AccountFinder::Place* account,
+               Keepsakes& keepsakes);
+
+}  // namespace stillclick

@@ -1,0 +1,139 @@
+#include <fmt/core.h>
+
+#include "recorder/echo.hpp"
+#include "recorder/scribe.hpp"
+
+namespace stillclick {
+namespace {
+
+const Window* focused_window(const Observation& frame) {
+    const Window* window = frame.window(frame.scene.focus);
+    return window != nullptr && window->ours ? &frame.home_of(*window) : nullptr;
+}
+
+/// Capitals, digits and single underscores, as the environment likes them.
+std::string as_variable(std::string_view text) {
+    std::string name;
+    for (const unsigned char letter : text) {
+        if (letter < 0x80 && std::isalnum(letter) != 0) {
+            name += static_cast<char>(std::toupper(letter));
+        } else if (!name.empty() && name.back() != '_') {
+            name += '_';
+        }
+    }
+    if (name.ends_with('_')) name.pop_back();
+    return name;
+}
+
+}  // namespace
+
+Draft* Scribe::add_key_step(const Episode& episode, Action action, Instant began, Instant ended) {
+    const SharedObservation& frame = episode.timeline.before(began);
+    const Window* window = focused_window(*frame);
+    if (window == nullptr) return nullptr;
+    const Rect place = grown({episode.timeline.pointer_at(began), Size(1, 1)}, 8, 8);
+    return &begin_step(episode, std::move(action), frame, *window, {frame, ended, place});
+}
+
+Template Scribe::secret_for(const std::string& value) {
+    auto known = std::ranges::find(secrets_, value, &std::pair<std::string, std::string>::second);
+    if (known == secrets_.end()) {
+        const std::string caption = as_variable(field_.caption.substr(0, 24));
+        std::string stem = as_variable(options_.stem + "_" + (caption.empty() ? "SECRET" : caption));
+        if (std::isdigit(static_cast<unsigned char>(stem.front())) != 0) stem = fmt::format("_{}", stem);
+        std::string name = stem;
+        for (int count = 2; std::ranges::count(secrets_, name, &std::pair<std::string, std::string>::first) > 0;
+             ++count) {
+            name = fmt::format("{}_{}", stem, count);
+        }
+        known = secrets_.insert(secrets_.end(), {name, value});
+        namer_.secrets.push_back(value);
+    }
+    return Template::parse("${" + known->first + "}");
+}
+
+/// The field that shows the echo, unless it is the one that was last clicked or typed in.
+std::optional<Description> Scribe::field_at(const Episode& episode, const Observation& frame, WindowId window,
+                                            const Rect& echo) {
+    if (!echo.empty() && field_.window == window && overlaps(field_.box, echo)) return {};
+    const bool was_clicked = !drafts_.empty() && std::holds_alternative<Click>(drafts_.back().step.action);
+    if (echo.empty() && was_clicked && field_.window == window) return {};
+    field_ = {};
+    const Sight sight = episode.sight(frame, window);
+    if (echo.empty() || !sight.view->whole().contains(centre(echo))) return {};
+    Subject subject = subject_at(*sight.view, centre(echo), sight.widgets, false);
+    subject.point_matters = false;
+    if (subject.role != Role::text) return {};
+    Description description = describe_subject(sight, subject, centre(echo), namer_);
+    if (description.names.empty() || description.target.role != Role::text) return {};
+    field_ = {window, description.region, description.names.front().text};
+    return description;
+}
+
+/// A pause for thought does not end a text, least of all a password.
+bool Scribe::continues_typing(const Window& window, const std::string& text, bool secret) {
+    auto* last = drafts_.empty() || drafts_.back().window != window.id ? nullptr
+                                                                       : std::get_if<Type>(&drafts_.back().step.action);
+    if (last == nullptr || last->text.variables().empty() == secret) return false;
+    const std::vector<Draft::Line>& effects = drafts_.back().effects;
+    if (secret) {
+        const auto first_use = [&](const Draft& draft) { return draft.step.action == drafts_.back().step.action; };
+        const bool is_own =
+            std::ranges::count_if(drafts_, first_use) == 1 && last->text.variables()[0] == secrets_.back().first;
+        if (!is_own || !effects.empty()) return false;
+        const std::string whole = secrets_.back().second + text;
+        secrets_.pop_back();
+        last->text = secret_for(whole);
+        return true;
+    }
+    const auto is_echo = [](const Draft::Line& line) {
+        return line.sample || std::holds_alternative<WindowOpen>(line.check);
+    };
+    if (std::ranges::count_if(effects, [](const auto& line) { return line.sample.has_value(); }) > 1 ||
+        !std::ranges::all_of(effects, is_echo)) {
+        return false;
+    }
+    open_->typed += text;
+    last->text = Template::literal(open_->typed);
+    return true;
+}
+
+void Scribe::add_text(const Episode& episode, const Typed& typed, const std::optional<Chord>& paste) {
+    const auto [began, ended] = std::pair(episode.gesture->began, episode.gesture->ended);
+    const Observation& frame = *episode.timeline.before(began);
+    const Window* window = focused_window(frame);
+    if (window == nullptr) return;
+    const Echo echo = judge_echo(episode, window->id, typed, episode.echo_until, reader_);
+    const bool is_blank = typed.text.find_first_not_of(' ') == std::string::npos;
+    if (!paste && (echo.kind == Echo::Kind::commands || (is_blank && echo.place.empty()))) {
+        for (const auto& [at, key] : typed.keys) {
+            close_step(episode, at);
+            add_key_step(episode, Press{key.chord}, at, at);
+        }
+        return;
+    }
+    const bool secret = echo.kind == Echo::Kind::secret;
+    const auto field = field_at(episode, frame, window->id, echo.place);
+    if (!paste && !field && continues_typing(*window, typed.text, secret)) {
+        open_->ended = ended;
+        return;
+    }
+    const auto into = field ? std::optional(field->target) : std::nullopt;
+    const Template text = secret ? secret_for(typed.text) : Template::literal(typed.text);
+    Draft* draft =
+        add_key_step(episode, paste && !secret ? Action(Paste{text, into, *paste}) : Type{text, into}, began, ended);
+    if (!secret) open_->typed = typed.text;
+    if (!field) return;
+    draft->step.region = field->region;
+    keep(*draft, *field);
+}
+
+void Scribe::add(const Episode& episode, const Typed& typed) { add_text(episode, typed, {}); }
+
+void Scribe::add(const Episode& episode, const Pressed& pressed) {
+    const auto pasted = episode.clipboard.valid() ? episode.clipboard.get() : std::nullopt;
+    if (pasted && !pasted->empty()) return add_text(episode, {.text = *pasted}, pressed.chord);
+    add_key_step(episode, Press{pressed.chord, pressed.times}, episode.gesture->began, episode.gesture->ended);
+}
+
+}  // namespace stillclick

@@ -1,0 +1,106 @@
+#include "recorder/live_areas.hpp"
+
+namespace stillclick {
+namespace {
+
+/// An app's answer to an input, with its animation, is over by then.
+constexpr Duration reaction_time = 300ms;
+constexpr Duration memory = 6s;
+constexpr Duration least_span = 750ms;
+/// Changes closer than this are one repaint.
+constexpr Duration tick_gap = 80ms;
+constexpr size_t most_spots = 200;
+
+}  // namespace
+
+void LiveAreas::on_input(Instant at) {
+    if (at - last_input_ > reaction_time) {
+        review(at);
+        inputs_.push_back(at);
+    }
+    last_input_ = at;
+    while (inputs_.size() > 1 && inputs_.front() < at - memory) inputs_.pop_front();
+}
+
+void LiveAreas::on_pointer(Instant at, Point to) {
+    last_motion_ = at;
+    pointer_ = to;
+}
+
+void LiveAreas::on_scene(Instant at, const Scene& scene) {
+    for (const Window& window : scene.windows) {
+        for (const Rect& box : window.changed) {
+            const bool is_hover =
+                at - last_motion_ < reaction_time && grown(box, 40, 40).contains(pointer_ - window.box.tl());
+            if (!is_hover) add_change(spots_[window.id], at, box);
+        }
+    }
+}
+
+void LiveAreas::add_change(std::vector<Spot>& spots, Instant at, const Rect& box) const {
+    std::erase_if(spots, [&](const Spot& spot) { return !spot.live && spot.ticks.back().at < at - memory; });
+    auto spot = std::ranges::find_if(spots, [&](const Spot& known) {
+        const bool alike = box.height <= 2 * known.box.height && known.box.height <= 2 * box.height &&
+                           (box.width <= 3) == (known.box.width <= 3);
+        return encloses(known.box, box) ? known.live || alike
+                                        : alike && overlaps(grown(known.box, box.width <= 3 ? 0 : 4, 0), box);
+    });
+    if (spot == spots.end()) {
+        if (spots.size() == most_spots) return;
+        spot = spots.insert(spots.end(), {box});
+    }
+    // What an input draws must not widen an area that is known to move.
+    if (!spot->live || at - last_input_ > reaction_time) spot->box |= box;
+    if (spot->ticks.empty() || at - spot->ticks.back().at >= tick_gap) spot->ticks.push_back({at, at - last_input_});
+    while (spot->ticks.front().at < at - memory) spot->ticks.pop_front();
+}
+
+bool LiveAreas::is_moving(const Spot& spot, Instant now) const {
+    const auto& ticks = spot.ticks;
+    if (ticks.size() < 3 || ticks.back().at - ticks.front().at < least_span) return false;
+    // Only the latest intervals count: an earlier pause says nothing about now.
+    const size_t first = ticks.size() - std::min<size_t>(ticks.size(), 4);
+    Duration longest{};
+    Duration shortest = Duration::max();
+    for (size_t index = first + 1; index < ticks.size(); ++index) {
+        longest = std::max(longest, ticks[index].at - ticks[index - 1].at);
+        shortest = std::min(shortest, ticks[index].at - ticks[index - 1].at);
+    }
+    if (now - ticks.back().at > longest + tick_gap * 2) return false;
+
+    const auto unprompted = std::ranges::count_if(ticks, [](const Tick& t) { return t.after_input > reaction_time; });
+    const auto inputs =
+        std::ranges::count_if(inputs_, [&](Instant at) { return at > ticks.front().at - 2s && at < now; });
+    const auto [soonest, latest] = std::ranges::minmax(ticks, {}, &Tick::after_input);
+    const bool keeps_its_own_time = ticks.size() >= 4 && unprompted > 0 && 12 * (longest - shortest) < longest &&
+                                    latest.after_input - soonest.after_input > reaction_time;
+    return unprompted >= inputs + 3 || keeps_its_own_time;
+}
+
+void LiveAreas::review(Instant now) {
+    const bool is_another = now - last_review_ > reaction_time;
+    last_review_ = now;
+    for (auto& [window, spots] : spots_) {
+        for (Spot& spot : spots) {
+            if (is_moving(spot, now)) {
+                spot.reviews_moving += is_another ? 1 : 0;
+                spot.live |= spot.reviews_moving >= 2 || inputs_.empty();
+            } else if (now - spot.ticks.back().at > memory / 2 && spot.box.width > 3) {
+                spot.live = false;
+                spot.reviews_moving = 0;
+            }
+        }
+    }
+}
+
+AreasByWindow LiveAreas::areas() const {
+    AreasByWindow found;
+    for (const auto& [window, spots] : spots_) {
+        for (const Spot& spot : spots) {
+            if (spot.live) found[window].push_back(spot.box);
+        }
+    }
+    return found;
+}
+
+}  // namespace stillclick

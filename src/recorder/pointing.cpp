@@ -1,0 +1,136 @@
+#include "recorder/pointing.hpp"
+
+namespace stillclick {
+namespace {
+
+/// What hovering brings about has begun, and what a click does at once has ended, within this time.
+constexpr Duration reaction_time = 300ms;
+constexpr Duration submenu_delay = 1200ms;
+
+/// Whether the earlier frame shows the thing, and all around it, as the later one does but for hover.
+bool can_stand_in(const Episode& episode, const Observation& earlier, const Observation& later, const Window& window,
+                  const Thing& thing) {
+    const Window* then = earlier.window(window.id);
+    if (then == nullptr || then->box.size() != window.box.size() || then->title != window.title ||
+        !earlier.covers(*then, thing.box).empty()) {
+        return false;
+    }
+    const View& view = later.view(window);
+    const View& old_view = earlier.view(*then);
+    if (!thing.label.empty() && !shows_mark(earlier, window.id, view, thing.label)) return false;
+    if (thing.toggle && std::ranges::none_of(old_view.layout().toggles, [&](const Toggle& toggle) {
+            return overlaps(toggle.box, thing.toggle->box) && toggle.on == thing.toggle->on;
+        })) {
+        return false;
+    }
+    return std::ranges::all_of(view.layout().marks, [&](const Mark& mark) {
+        const bool matters = window.kind == WindowKind::dialog || gap(mark.box, thing.box).y <= 3 * mark.box.height;
+        return !matters || !wordy(mark.box) || episode.moves(window.id, mark.box) ||
+               shows_mark(earlier, window.id, view, mark.box);
+    });
+}
+
+/// When the mark, or for a pop-up the window, came to be as this frame shows it.
+const SharedObservation& debut(const Episode& episode, const Observation& frame, const Window& window,
+                               const Rect& mark) {
+    return episode.timeline.first_of_run(frame, [&](const Observation& earlier) {
+        return is_titled(window) ? shows_mark(earlier, window.id, frame.view(window), mark)
+                                 : earlier.window(window.id) != nullptr;
+    });
+}
+
+}  // namespace
+
+std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant at, Instant since) {
+    const Timeline& timeline = episode.timeline;
+    const SharedObservation& pressed = timeline.before(at);
+    const Window* window = pressed->window_at(point);
+    if (window == nullptr || !window->ours || !window->box.contains(point)) return {};
+    const Point inside = point - window->box.tl();
+    const auto subject_in = [&](const Observation& frame) {
+        const Sight sight = episode.sight(frame, window->id);
+        return subject_at(*sight.view, inside, sight.widgets, !is_titled(*window));
+    };
+    Pointing pointing{at, pressed, window, subject_in(*pressed), inside};
+    const Thing thing = pointing.subject.thing;
+    // A row lights up as soon as the pointer is level with its text.
+    const Rect reach = is_titled(*window) ? thing.box : Rect(0, thing.box.y, window->box.width, thing.box.height);
+    pointing.on_screen = grown(reach | Rect(inside, Size(1, 1)), 4, thing.framed ? 4 : 8) + window->box.tl();
+
+    // What changed under a resting pointer, such as a button that became enabled, is no hover.
+    const Rect look = thing.label.empty() ? Rect(inside, Size(1, 1)) : thing.label;
+    const Instant entered = timeline.entered(pointing.on_screen, at);
+    const auto& settled = timeline.before(std::min(at, timeline.last_motion(at) + 2 * reaction_time))->views;
+    if (entered <= since || !settled.contains(window->id) ||
+        !equal_in(*settled.at(window->id), pressed->view(*window), look)) {
+        return pointing;
+    }
+    const SharedObservation& clean = timeline.before(entered);
+    if (!can_stand_in(episode, *clean, *pressed, *window, thing)) return pointing;
+
+    // A replay finds the pointer where the last step left it, so a frame from before it moved on matches best.
+    const Point left_at = timeline.pointer_at(since);
+    const SharedObservation& still =
+        timeline.before(std::min(entered, timeline.left(grown({left_at, Size(1, 1)}, 3, 3), since)));
+    const bool is_as_good =
+        still->at > since && !pointing.on_screen.contains(left_at) &&
+        can_stand_in(episode, *still, *pressed, *window, thing) &&
+        equal_in(*still->views.at(window->id), *clean->views.at(window->id), look) &&
+        same_arrangement(*still->views.at(window->id), *clean->views.at(window->id), episode.live_in(window->id));
+    pointing.frame = is_as_good ? still : clean;
+    pointing.window = pointing.frame->window(window->id);
+    const View& view = pointing.frame->view(*pointing.window);
+    if (thing.label.empty()) {
+        const Subject unhovered = subject_in(*pointing.frame);
+        if (unhovered.thing.label.empty()) pointing.subject = unhovered;
+    } else {
+        const auto marks = view.marks_like(pressed->view(*window).ink(thing.label));
+        const auto own = std::ranges::find_if(marks, [&](const Rect& mark) { return overlaps(mark, thing.label); });
+        pointing.subject.thing = thing_around(view, own == marks.end() ? thing.label : *own);
+    }
+    return pointing;
+}
+
+std::optional<Pointing> hover_behind(const Episode& episode, const Pointing& revealed, const Rect& clicked,
+                                     Instant since) {
+    const Window& window = *revealed.window;
+    const Rect& label = revealed.subject.thing.label;
+    if (is_titled(window) && label.empty()) return {};
+    const Observation& first = *debut(episode, *revealed.frame, window, label);
+    const Point pointer = episode.timeline.pointer_at(first.at);
+    const Instant moved = episode.timeline.last_motion(first.at);
+    if (&first == episode.timeline.frames().front().get() || moved <= since || clicked.contains(pointer) ||
+        first.at - moved > (is_titled(window) ? reaction_time : submenu_delay)) {
+        return {};
+    }
+    const Observation& before = *episode.timeline.before(first.at);
+    const Window* under = before.window_at(pointer);
+    if (under == nullptr || (is_titled(window) ? under->id != window.id : window.outer.contains(pointer))) return {};
+
+    auto hovered = pointing_at(episode, pointer, first.at, since);
+    if (!hovered || hovered->subject.thing.label.empty()) return {};
+    const Rect from = hovered->subject.thing.box + hovered->window->box.tl();
+    const Rect to = is_titled(window) ? revealed.subject.thing.box + window.box.tl() : window.box;
+    const int reach = 4 * hovered->subject.thing.label.height;
+    const bool is_adjacent = gap(from, to).y <= (is_titled(window) ? 4 * reach : reach) &&
+                             (gap(from, to).x <= reach || in_row(from, to) || !is_titled(*under));
+    if (!is_adjacent || overlaps(from, to)) return {};
+    return hovered;
+}
+
+bool came_of_gesture(const Episode& episode, const Observation& frame, const Window& window, const Rect& mark,
+                     const Rect& clicked, Instant since) {
+    if (episode.moves(window.id, mark)) return false;
+    const Timeline& timeline = episode.timeline;
+    const Instant appeared = debut(episode, frame, window, mark)->at;
+    const Instant left = timeline.left(clicked, since);
+    if (!is_titled(window)) return appeared < std::min(left, since + reaction_time);
+    if (appeared < std::max(left, since + reaction_time) || appeared - timeline.last_motion(appeared) > reaction_time) {
+        return true;
+    }
+    // It came while the pointer was travelling. A hint would have gone again as the pointer went on.
+    const Point travel = timeline.pointer_at(frame.at) - timeline.pointer_at(appeared);
+    return appeared - left > reaction_time && std::abs(travel.y) > 4 * mark.height;
+}
+
+}  // namespace stillclick

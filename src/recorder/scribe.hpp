@@ -1,0 +1,76 @@
+#pragma once
+
+#include "recorder/draft.hpp"
+#include "recorder/pointing.hpp"
+#include "recorder/record.hpp"
+
+namespace stillclick {
+
+/// Writes episodes down as steps.
+class Scribe {
+public:
+    explicit Scribe(const RecordOptions& options);
+
+    /// Gives the step before its effect, adds the gesture's steps, and tells on_progress if the script has changed.
+    void take(const Episode& episode);
+    const Script& script() const { return script_; }
+
+private:
+    /// The last step, while its effect is still open.
+    struct Open {
+        SharedObservation before;
+        Instant ended;
+        Rect place;  ///< on the screen: where the pointer may stay without having moved on
+        std::string typed;
+        std::optional<Thing> toggled;
+    };
+
+    // scribe.cpp: what all steps share.
+    Draft& begin_step(const Episode& episode, Action action, const SharedObservation& frame, const Window& window,
+                      Open open);
+    void add_context(Draft& draft, const Sight& sight, const Observation& frame, const Window& window);
+    void close_step(const Episode& episode, Instant until);
+    void keep(Draft& draft, const Description& description);
+    Draft::Line line_for(const Check& check, WindowId window, const std::optional<Name>& name);
+    void publish(const Episode& episode);
+    Instant since() const { return open_ ? open_->ended : Instant{}; }
+
+    // pointer_steps.cpp
+    void add(const Episode& episode, const Clicked& clicked);
+    void add(const Episode& episode, const Dragged& dragged);
+    void add(const Episode& episode, const Scrolled& scrolled);
+    void add_click(const Episode& episode, const Clicked& clicked, Instant began, Instant ended);
+    void add_hovers(const Episode& episode, const Pointing& revealed, int depth = 0);
+    Draft& add_pointer_step(const Episode& episode, const Pointing& pointing, Instant ended,
+                            const std::function<Action(Target)>& action);
+
+    // key_steps.cpp
+    void add(const Episode& episode, const Typed& typed);
+    void add(const Episode& episode, const Pressed& pressed);
+    void add_text(const Episode& episode, const Typed& typed, const std::optional<Chord>& paste);
+    bool continues_typing(const Window& window, const std::string& text, bool secret);
+    Draft* add_key_step(const Episode& episode, Action action, Instant began, Instant ended);
+    std::optional<Description> field_at(const Episode& episode, const Observation& frame, WindowId window,
+                                        const Rect& echo);
+    Template secret_for(const std::string& value);
+
+    const RecordOptions& options_;
+    Reader reader_;
+    Namer namer_;
+    Keepsakes keepsakes_;
+    std::optional<AccountFinder> account_;
+    std::vector<Draft> drafts_;
+    std::optional<Open> open_;
+    std::set<std::string> titles_;  ///< that the script has named so far
+
+    struct Field {
+        WindowId window = 0;
+        Rect box;
+        std::string caption;
+    };
+    Field field_;                                               ///< that was last clicked or typed in
+    std::vector<std::pair<std::string, std::string>> secrets_;  ///< names and values
+    Script script_;
+};
+
+}  // namespace stillclick

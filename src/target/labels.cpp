@@ -1,0 +1,156 @@
+#include "target/labels.hpp"
+
+#include "schema/text.hpp"
+#include "target/thing.hpp"
+#include "target/tree.hpp"
+#include "vision/compare.hpp"
+
+namespace stillclick {
+namespace {
+
+bool is_sighted(const std::vector<Sighting>& sightings, const Rect& mark) {
+    return std::ranges::any_of(sightings, [&](const Sighting& each) { return overlaps(each.box, mark); });
+}
+
+bool any_proven(const std::vector<Sighting>& sightings) { return std::ranges::any_of(sightings, &Sighting::proven); }
+
+std::string longest_piece(const Pattern& pattern) {
+    return *std::ranges::max_element(pattern.pieces(), {}, &std::string::size);
+}
+
+bool beyond_the_models(std::string_view text) {
+    return std::ranges::any_of(to_utf32(text), [](char32_t c) { return c > 0x7F && (c < 0x4E00 || c > 0x9FFF); });
+}
+
+void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const View& view, const Senses& senses,
+                 const std::vector<Rect>& marks) {
+    const std::vector<Widget>& widgets = senses.widgets();
+    for (const Widget& widget : widgets) {
+        if (!text.matches(widget.role == Role::text ? widget.value : widget.name)) continue;
+        for (const Rect& mark : marks) {
+            if (!overlaps(widget.box, mark) || is_sighted(found, mark)) continue;
+            const auto claim = claimed_text(widgets, view, mark);
+            if (claim && text.matches(*claim) && bears_out(senses.reader, view.ink(mark), *claim)) {
+                found.push_back({mark, "accessibility"});
+            }
+        }
+    }
+}
+
+/// Whether a mark that is not confirmed may still say the text.
+bool may_say(Reader& reader, const Ink& ink, const Pattern& text) {
+    const std::string piece = longest_piece(text);
+    const std::string guess = reader.guess(ink, piece);
+    if (text.matches(guess)) return true;
+    return text.exact() && piece.size() > 3 && edit_distance(guess, piece) <= 1 && !reader.read(ink);
+}
+
+bool could_hold(const Rect& mark, const Pattern& text) {
+    size_t letters = 0;
+    for (const std::string& piece : text.pieces()) letters += to_utf32(piece).size();
+    if (letters < 3) return !text.exact() || mark.width < 8 * mark.height;
+    const double each = 1.0 * mark.width / mark.height / static_cast<double>(letters);
+    return each > 0.22 && (each < 1.6 || !text.exact());
+}
+
+/// The marks, and each joined with the next on its line: another font's wider spaces may break a phrase in two.
+std::vector<Rect> with_joins(const std::vector<Rect>& marks, const View& view) {
+    std::vector<Rect> all = marks;
+    for (const Rect& mark : marks) {
+        for (const Mark& next : view.layout().marks) {
+            const int space = gap(mark, next.box).x;
+            const Rect both = mark | next.box;
+            if (next.box == mark || !in_row(mark, next.box) || space > both.height) continue;
+            const auto panel = view.panel_around(mark);
+            if ((!panel || encloses(panel->box, both)) && std::ranges::find(all, both) == all.end()) {
+                all.push_back(both);
+            }
+        }
+    }
+    return all;
+}
+
+void add_by_reading(std::vector<Sighting>& found, const Wanted& wanted, const View& view, Reader& reader,
+                    const std::vector<Rect>& marks) {
+    const Pattern& text = *wanted.text;
+    const Ink* recorded = wanted.looks.empty() ? nullptr : &wanted.looks.front().ink;
+    for (const Rect& mark : with_joins(marks, view)) {
+        if (is_sighted(found, mark) || !could_hold(mark, text)) continue;
+        const Ink ink = view.ink(mark);
+        if (reader.confirms(ink, text, recorded)) {
+            found.push_back({mark, "OCR"});
+        } else if (may_say(reader, ink, text)) {
+            found.push_back({mark, "OCR", false});
+        }
+    }
+}
+
+bool same_picture(const Ink& recorded, const Ink& live, const Senses* senses) {
+    return same_ink(recorded, live) || (senses != nullptr && same_shape(recorded, live));
+}
+
+bool has_companions(const Wanted& wanted, const View& view, const Rect& mark, const Senses* senses) {
+    const Rect& main = wanted.looks.front().box;
+    const double scale = 1.0 * mark.width / main.width;
+    return std::ranges::all_of(wanted.companions, [&](const Look& companion) {
+        const Point expected = centre(mark) + (centre(companion.box) - centre(main)) * scale;
+        return std::ranges::any_of(view.layout().marks, [&](const Mark& other) {
+            return grown(other.box, mark.height, mark.height / 2).contains(expected) &&
+                   same_picture(companion.ink, view.ink(other.box), senses);
+        });
+    });
+}
+
+std::vector<Sighting> find_picture(const Wanted& wanted, const View& view, const Senses* senses,
+                                   const std::vector<Rect>& marks, std::vector<Sighting> found) {
+    if (senses != nullptr && !wanted.looks.empty()) {
+        for (const Rect& mark : marks) {
+            if (!is_sighted(found, mark) && same_shape(wanted.looks.front().ink, view.ink(mark))) {
+                found.push_back({mark, "scaled shapes"});
+            }
+        }
+    }
+    if (!wanted.companions.empty()) {
+        std::erase_if(found, [&](const Sighting& each) { return !has_companions(wanted, view, each.box, senses); });
+    }
+    return found;
+}
+
+}  // namespace
+
+bool bears_out(Reader& reader, const Ink& ink, const std::string& claim) {
+    const std::string guess = reader.guess(ink, claim);
+    if (normalised(guess) == claim) return true;
+    if (const auto sure = reader.read(ink)) return normalised(*sure) == claim;
+    return beyond_the_models(claim) || edit_distance(guess, claim) <= 1 + to_utf32(claim).size() / 4;
+}
+
+std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const Senses* senses,
+                                 const MarkFilter& filter) {
+    const auto passes = [&](const Rect& mark) { return !filter || filter(mark); };
+    std::vector<Sighting> found;
+    for (const Look& look : wanted.looks) {
+        for (const Rect& mark : view.marks_like(look.ink)) {
+            if (!is_sighted(found, mark) && passes(mark)) found.push_back({mark, "shapes"});
+        }
+    }
+    if (wanted.looks.empty() && !wanted.picture.empty()) {
+        for (const Rect& place : find_exact(view.pixels(), wanted.picture)) {
+            if (passes(place)) found.push_back({place, "pixels"});
+        }
+    }
+
+    std::vector<Rect> marks;
+    if (senses != nullptr) {
+        for (const Mark& mark : view.layout().marks) {
+            if (passes(mark.box)) marks.push_back(mark.box);
+        }
+    }
+    if (!wanted.text) return find_picture(wanted, view, senses, marks, std::move(found));
+    if (marks.empty()) return found;
+    add_by_tree(found, *wanted.text, view, *senses, marks);
+    if (!any_proven(found)) add_by_reading(found, wanted, view, senses->reader, marks);
+    return found;
+}
+
+}  // namespace stillclick

@@ -1,0 +1,65 @@
+#include "target/observer.hpp"
+
+#include <ranges>
+
+namespace stillclick {
+namespace {
+
+/// Longer than anything waits for the screen to be at rest.
+constexpr Duration change_memory = 2s;
+
+bool same_windows(const Scene& a, const Scene& b) {
+    return a.focus == b.focus && std::ranges::equal(a.windows, b.windows, [](const Window& x, const Window& y) {
+               return x.id == y.id && x.box == y.box && x.title == y.title;
+           });
+}
+
+}  // namespace
+
+SharedObservation Observer::look() {
+    auto next = std::make_shared<Observation>();
+    next->scene = screen_.look();
+    next->at = clock_.now();
+    while (changes_.size() > 1 && changes_.front().at < next->at - change_memory) changes_.pop_front();
+
+    bool revised = latest_->revision == 0 || !same_windows(latest_->scene, next->scene);
+    for (const Window& window : next->scene.windows) {
+        if (!window.ours) continue;
+        revised |= take_pixels(*next, window);
+        if (next->covers(window, bounds(window.pixels)).empty()) {
+            next->clear_views[window.id] = next->views[window.id];
+        } else if (const auto known = latest_->clear_views.find(window.id); known != latest_->clear_views.end()) {
+            next->clear_views.insert(*known);
+        }
+    }
+    std::erase_if(live_, [&](const auto& entry) { return !next->views.contains(entry.first); });
+    next->revision = latest_->revision + (revised ? 1 : 0);
+    return latest_ = std::move(next);
+}
+
+/// Returns whether they make a new revision.
+bool Observer::take_pixels(Observation& next, const Window& window) {
+    const auto known = latest_->views.find(window.id);
+    const bool comparable = known != latest_->views.end() && known->second->whole() == bounds(window.pixels);
+    if (comparable && window.changed.empty()) {
+        next.views.insert(*known);
+        return false;
+    }
+    next.views[window.id] = std::make_shared<View>(window.pixels);
+    bool revised = false;
+    for (const Rect& box : comparable ? window.changed : std::vector{bounds(window.pixels)}) {
+        if (std::ranges::any_of(live_[window.id], [&](const Rect& area) { return encloses(area, box); })) continue;
+        revised = true;
+        if (box.width > 3) changes_.push_back({next.at, window.id, box});
+    }
+    return revised;
+}
+
+Instant Observer::last_change(WindowId window, const Rect& box) const {
+    for (const Change& change : std::views::reverse(changes_)) {
+        if (change.window == window && overlaps(change.box, box)) return change.at;
+    }
+    return {};
+}
+
+}  // namespace stillclick

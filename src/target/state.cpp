@@ -1,0 +1,90 @@
+#include "target/state.hpp"
+
+namespace stillclick {
+namespace {
+
+/// Of the contrast that a label had, or that the text around it has. Disabled text has about half.
+constexpr double least_recorded_contrast = 0.7;
+constexpr double least_ordinary_contrast = 0.6;
+/// A toggle button that is pressed in, or a field that is locked, is shaded by more than this; a focused one by less.
+constexpr int most_shading = 24;
+
+bool same_theme(const View& a, const View& b) {
+    return colour_distance(a.main_colour(a.whole()), b.main_colour(b.whole())) <= 6;
+}
+
+bool is_grey(const Colour& colour) {
+    return std::max({colour[0], colour[1], colour[2]}) - std::min({colour[0], colour[1], colour[2]}) < 32;
+}
+
+/// A thing without a label has only its fill to show its state by.
+Ink colours_of(const Thing& thing, const View& view) {
+    if (!thing.label.empty()) return view.ink(thing.label);
+    const Colour fill = view.main_colour(thing.box);
+    return {.colour = fill, .paper = fill};
+}
+
+std::optional<Objection> compare_colours(const Recorded& recorded, const Thing& thing, const View& view, bool hovered) {
+    if (thing.label.empty() != recorded.thing.label.empty() || (thing.label.empty() && recorded.thing.toggle))
+        return {};
+    const Ink was = colours_of(recorded.thing, *recorded.view);
+    const Ink is = colours_of(thing, view);
+    if (colour_distance(was.colour, is.colour) <= 4 && colour_distance(was.paper, is.paper) <= 4) return {};
+
+    const bool hover_differs = hovered != (recorded.pointer && recorded.thing.box.contains(*recorded.pointer));
+    const bool one_theme = same_theme(*recorded.view, view);
+    if (!thing.label.empty() && !thing.widget) {
+        const double theme_gain = one_theme ? 1 : view.ordinary_contrast() / recorded.view->ordinary_contrast();
+        // Text on a colour of its own does not follow the theme's contrast.
+        const double expected = contrast(was) * (is_grey(is.paper) ? theme_gain : std::min(1.0, theme_gain));
+        if (contrast(is) < least_recorded_contrast * expected) {
+            return Objection{Reason::target_disabled, "it is greyed out", hover_differs};
+        }
+    }
+    if (!same_signal(was, is)) return Objection{Reason::target_changed, "it has another colour", hover_differs};
+    const bool has_own_fill = thing.label.empty() || (thing.framed && recorded.thing.framed);
+    if (one_theme && has_own_fill && colour_distance(was.paper, is.paper) > most_shading) {
+        return Objection{Reason::target_changed, "it is shaded otherwise, as if pressed or locked", hover_differs};
+    }
+    return {};
+}
+
+}  // namespace
+
+std::optional<bool> is_checked(const Thing& thing) {
+    const bool can_be_ticked =
+        thing.widget && (thing.widget->role == Role::checkbox || thing.widget->role == Role::radio);
+    if (can_be_ticked) return thing.widget->checked;
+    if (thing.toggle) return thing.toggle->on;
+    return thing.widget ? std::optional(thing.widget->checked) : std::nullopt;
+}
+
+std::optional<Objection> object_to_state(const Query& query, const Thing& thing, const View& view, bool hovered) {
+    if (thing.widget && !thing.widget->enabled) return Objection{Reason::target_disabled, "it is disabled"};
+    if (query.target.checked && is_checked(thing) != query.target.checked) {
+        const auto checked = is_checked(thing);
+        return Objection{Reason::target_changed, !checked   ? "it has no box to tick"
+                                                 : *checked ? "it is ticked"
+                                                            : "it is not ticked"};
+    }
+    if (query.recorded) return compare_colours(*query.recorded, thing, view, hovered);
+    if (thing.label.empty()) return {};
+
+    const Ink ink = view.ink(thing.label);
+    if (query.label && !query.label->text && !query.label->looks.empty()) {
+        const Ink& pictured = query.label->looks.front().ink;
+        if (!same_signal(pictured, ink)) return Objection{Reason::target_changed, "it has another colour", hovered};
+    }
+    // A hint in an empty field is dim too, and is there to be clicked.
+    const bool is_dim =
+        is_grey(ink.colour) && is_grey(ink.paper) && contrast(ink) < least_ordinary_contrast * view.ordinary_contrast();
+    const auto holds_it = [&](const Rect& field) {
+        return field.height < 4 * thing.label.height && encloses(field, thing.label);
+    };
+    if (!thing.widget && is_dim && std::ranges::none_of(fields_in(view), holds_it)) {
+        return Objection{Reason::target_disabled, "it is greyed out"};
+    }
+    return {};
+}
+
+}  // namespace stillclick

@@ -1,0 +1,109 @@
+#include "target/subject.hpp"
+
+#include "target/tree.hpp"
+
+namespace stillclick {
+namespace {
+
+Rect dot(Point point) { return {point, Size(1, 1)}; }
+
+bool is_one_line(const Rect& box, const View& view) { return box.height <= 5 * view.line_height(); }
+
+std::optional<Subject> toggle_at(const View& view, Point point, const Widget* widget) {
+    const Role role = widget != nullptr && widget->role == Role::radio ? Role::radio : Role::checkbox;
+    for (const Toggle& toggle : view.layout().toggles) {
+        if (!grown(toggle.box, 2, 2).contains(point)) continue;
+        for (const Mark& mark : view.layout().marks) {
+            if (!in_row(mark.box, toggle.box)) continue;
+            const Thing thing = thing_around(view, mark.box);
+            if (thing.toggle && thing.toggle->box == toggle.box) return Subject{thing, role};
+        }
+        return Subject{{.box = toggle.box, .toggle = toggle}, role};
+    }
+    return {};
+}
+
+/// A field is known by its caption and not by its text, which is the user's. Without a tree, a field with words in it
+/// and no caret could as well be a highlighted row, and is left to be known by those words.
+std::optional<Subject> field_at(const View& view, Point point, const Widget* widget) {
+    const bool claimed = widget != nullptr && widget->role == Role::text;
+    if (widget != nullptr && !claimed && widget->role != Role::area && widget->role != Role::combobox) return {};
+    std::optional<Rect> field;
+    for (const Rect& box : fields_in(view)) {
+        if (box.contains(point) && (!claimed || box.area() < 2 * widget->box.area())) field = box;
+    }
+    if (!field && claimed) field = widget->box;
+    if (!field) return {};
+
+    const std::vector<Rect> marks = view.marks_in(*field);
+    const bool has_words = std::ranges::any_of(marks, wordy);
+    const bool is_sure = claimed || overlaps_any(view.layout().carets, *field);
+    if (!is_one_line(*field, view)) {
+        const auto shares_row = [&](const Rect& mark) { return in_row(grown(mark, 0, 3), dot(point)); };
+        if (!is_sure || std::ranges::any_of(marks, shares_row)) return {};
+    } else if (!is_sure && (has_words || field->width < 2 * field->height)) {
+        return {};
+    } else if (!has_words && !marks.empty() && (!is_sure || overlaps_any(marks, grown(dot(point), 4, 4)))) {
+        return {};
+    }
+    return Subject{{.box = *field}, Role::text, !marks.empty()};
+}
+
+/// The text of a menu's entry or a widget, rather than its icon, arrow or shortcut.
+std::optional<Rect> caption_among(std::vector<Rect> marks) {
+    if (marks.empty() || marks.size() > 4) return {};
+    std::ranges::sort(marks, {}, &Rect::x);
+    const auto words = std::ranges::find_if(marks, wordy);
+    return words != marks.end() ? *words : *std::ranges::max_element(marks, {}, &Rect::width);
+}
+
+/// The marks on the point's line, within the same panel.
+std::vector<Rect> row_at(const View& view, Point point) {
+    const auto panel = view.panel_around(dot(point));
+    std::vector<Rect> row = view.marks_in(panel ? panel->box : view.whole());
+    std::erase_if(row, [&](const Rect& mark) { return !in_row(grown(mark, 0, mark.height * 2 / 3), dot(point)); });
+    std::ranges::sort(row, {}, [&](const Rect& mark) { return gap(mark, dot(point)).x + 8 * gap(mark, dot(point)).y; });
+    if (!row.empty()) std::erase_if(row, [first = row.front()](const Rect& mark) { return !in_row(mark, first); });
+    return row;
+}
+
+std::optional<Subject> labelled_at(const View& view, Point point, const Widget* widget, bool in_popup) {
+    const auto by = [&](const Rect& mark, bool matters) { return Subject{thing_around(view, mark), {}, matters}; };
+    const auto panel = view.panel_around(dot(point));
+    if (const auto button = panel ? as_button(view, panel->box) : std::nullopt) {
+        return Subject{*button, {}, !is_one_line(button->box, view)};
+    }
+    const bool is_control = widget != nullptr && widget->role != Role::area && widget->role != Role::text &&
+                            widget->role != Role::slider && is_one_line(widget->box, view);
+    const std::vector<Rect> row = row_at(view, point);
+    const bool on_mark = !row.empty() && grown(row.front(), 3, 3).contains(point);
+    if (is_control && (!on_mark || wordy(row.front()))) {
+        if (const auto caption = caption_among(view.marks_in(grown(widget->box, 2, 2)))) return by(*caption, false);
+    }
+    if (const auto caption = in_popup ? caption_among(row) : std::nullopt) return by(*caption, false);
+    if (row.empty()) return {};
+
+    const Rect& nearest = row.front();
+    const Thing thing = thing_around(view, nearest);
+    if (on_mark) return by(nearest, !thing.toggle && !is_control && wordy(nearest));
+    const bool close = gap(nearest, dot(point)).x <= nearest.height;
+    if (thing.framed || (!close && !panel)) return {};
+    return by(nearest, true);
+}
+
+}  // namespace
+
+Subject surface_at(const View& view, Point point) {
+    const auto panel = view.panel_around(dot(point));
+    return {{.box = panel ? panel->box : view.whole()}, Role::area, true};
+}
+
+Subject subject_at(const View& view, Point point, const std::vector<Widget>& widgets, bool in_popup) {
+    const Widget* widget = widget_at(widgets, dot(point));
+    auto subject = in_popup ? std::nullopt : toggle_at(view, point, widget);
+    if (!subject && !in_popup) subject = field_at(view, point, widget);
+    if (!subject) subject = labelled_at(view, point, widget, in_popup);
+    return subject ? *subject : surface_at(view, point);
+}
+
+}  // namespace stillclick
