@@ -12,7 +12,7 @@ endfunction()
 
 layer(schema)
 target_link_libraries(schema PUBLIC opencv fmt::fmt Threads::Threads PRIVATE spdlog::spdlog)
-link_packages(schema yaml-cpp spng libxxhash libutf8proc)
+link_packages(schema yaml-cpp spng zlib libxxhash libutf8proc)
 
 layer(vision schema)
 find_package(OpenMP REQUIRED)

@@ -12,7 +12,9 @@ struct Amendment {
     std::optional<std::vector<Check>> then;
 };
 
-/// The script's text with those values changed, and its comments, order and spelling kept.
-std::string amended(std::string_view text, const std::vector<Amendment>& amendments);
+/// The script's text with those values changed, and its comments, order and spelling kept. Give at most one
+/// amendment for a step. Throws UsageError, which names `file`, for a new `then` in a step that a YAML alias shares.
+std::string amended(std::string_view text, const std::vector<Amendment>& amendments,
+                    const std::string& file = "script");
 
 }  // namespace stillclick

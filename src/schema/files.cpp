@@ -102,8 +102,9 @@ std::optional<std::string> MemoryPictures::read(const std::string& file) const {
 std::set<std::string> needed_files(const Script& script, const Pictures& pictures) {
     std::set<std::string> names;
     std::set<std::string> screenshots;
-    walk(script, {.picture = [&](const Picture& picture) { names.insert(picture.file); },
-                  .step = [&](const Step& step) { screenshots.insert(step.screenshot); }});
+    const auto add = [&](const Picture& picture) { names.insert(picture.file); };
+    walk(script,
+         {.image = add, .baseline = add, .step = [&](const Step& step) { screenshots.insert(step.screenshot); }});
     screenshots.erase("");
     for (const std::string& screenshot : screenshots) {
         names.insert(screenshot_file(screenshot));

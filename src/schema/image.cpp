@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <spng.h>
 #include <xxhash.h>
+#include <zlib.h>
 
 #include <array>
 #include <cstdlib>
@@ -40,6 +41,12 @@ Size size_within_limits(const Codec& codec) {
                                      header.height, limits::picture_side, limits::picture_pixels));
     }
     return {static_cast<int>(header.width), static_cast<int>(header.height)};
+}
+
+uint32_t big_endian(std::string_view bytes) {
+    uint32_t number = 0;
+    for (const unsigned char byte : bytes.substr(0, 4)) number = number << 8 | byte;
+    return number;
 }
 
 }  // namespace
@@ -85,10 +92,21 @@ Image decode_png(std::string_view bytes) {
     return image;
 }
 
-Size png_size(std::string_view bytes) {
-    const Size size = size_within_limits(decoder(bytes));
-    if (bytes.rfind("IEND\xAE\x42\x60\x82") == std::string_view::npos) check_decoding(SPNG_IO_EOF);
-    return size;
+void check_png(std::string_view bytes) {
+    size_within_limits(decoder(bytes));
+    // After the signature come chunks: a length, a type, the data, and a checksum of the type and the data.
+    constexpr size_t signature = 8;
+    constexpr size_t frame = 12;
+    for (bytes.remove_prefix(signature); bytes.size() >= frame;) {
+        const size_t length = big_endian(bytes);
+        if (length > bytes.size() - frame) break;
+        const std::string_view summed = bytes.substr(4, length + 4);
+        const auto sum = crc32_z(0, reinterpret_cast<const Bytef*>(summed.data()), summed.size());
+        if (sum != big_endian(bytes.substr(length + 8))) check_decoding(SPNG_ECHUNK_CRC);
+        if (summed.starts_with("IEND")) return;
+        bytes.remove_prefix(length + frame);
+    }
+    check_decoding(SPNG_IO_EOF);
 }
 
 }  // namespace stillclick

@@ -26,7 +26,7 @@ std::string encode_png(const Image& image);
 /// Throws UsageError for bytes that are no PNG or for a picture past the size limit.
 Image decode_png(std::string_view bytes);
 
-/// The size, without the cost of decoding. Throws as decode_png() does, but sees damage only at the file's two ends.
-Size png_size(std::string_view bytes);
+/// Throws as decode_png() does for a file that was cut short or altered, without the cost of decoding it.
+void check_png(std::string_view bytes);
 
 }  // namespace stillclick

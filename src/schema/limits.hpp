@@ -5,9 +5,9 @@
 /// The limits that docs/scripts.md states.
 namespace stillclick::limits {
 
-constexpr size_t script_bytes = size_t{2} << 20;
+constexpr size_t script_bytes = size_t{2} << 20;  ///< and as much again that aliases repeat
 constexpr size_t nesting = 32;
-constexpr size_t values = 500'000;  ///< in a script, with every alias written out
+constexpr int count = 10'000;  ///< of key presses, wheel notches or twins
 constexpr size_t file_bytes = size_t{64} << 20;
 constexpr size_t picture_side = 16'384;
 constexpr size_t picture_pixels = 64'000'000;

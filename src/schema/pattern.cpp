@@ -156,6 +156,14 @@ bool is_variable_name(std::string_view name) {
            std::ranges::all_of(name, [&](char c) { return letter(c) || digit(c); });
 }
 
+void check_settable(std::string_view name) {
+    if (!is_variable_name(name)) {
+        throw UsageError(fmt::format("\"{}\" is no variable's name, which has letters, digits and _", name));
+    }
+    if (name == "HOME") throw UsageError("HOME cannot be set: it is the app's home folder");
+    if (name == "account") throw UsageError("account cannot be set: it is the name that the script's header gives");
+}
+
 Template Template::parse(std::string_view source) {
     Template made;
     made.source_ = spelled(tokenised(source, Syntax::plain), Syntax::plain);

@@ -12,6 +12,9 @@ using Variables = std::map<std::string, std::string, std::less<>>;
 /// ASCII letters, digits and `_`, and no digit first.
 bool is_variable_name(std::string_view name);
 
+/// Throws UsageError unless a person may give this variable a value: `HOME` and `account` have their own.
+void check_settable(std::string_view name);
+
 /// Text from a script that is used as it stands, such as text to type. `${NAME}` is a variable and `\${` its escape.
 /// Backslashes are doubled only where they stand directly before something that they could escape.
 class Template {

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
+#include "schema/errors.hpp"
 #include "schema/overloaded.hpp"
 #include "schema/text.hpp"
 
@@ -45,12 +48,29 @@ std::string directions(Point notches) {
 }
 
 std::string_view click_name(const Click& click) {
-    if (click.button == Button::right) return "right_click";
-    if (click.button == Button::middle) return "middle_click";
-    return click.count == 1 ? "click" : click.count == 2 ? "double_click" : "triple_click";
+    if (click.count > 1) return click.count == 2 ? "double_click" : "triple_click";
+    return click.button == Button::left ? "click" : click.button == Button::right ? "right_click" : "middle_click";
+}
+
+std::string with_button(Button button) {
+    return button == Button::left ? "" : fmt::format(" with the {} button", name_of(button));
 }
 
 }  // namespace
+
+Size parse_screen_size(std::string_view text) {
+    constexpr int least = 200;
+    constexpr int most = 8000;
+    const auto side = [&](std::string_view digits) {
+        int pixels = 0;
+        const auto* end = std::from_chars(digits.begin(), digits.end(), pixels).ptr;
+        if (end == digits.end() && pixels >= least && pixels <= most) return pixels;
+        throw UsageError(
+            fmt::format("\"{}\" should be a size such as 1920x1080, with {} to {} pixels a side", text, least, most));
+    };
+    const size_t cross = text.find('x');
+    return {side(text.substr(0, cross)), side(cross == std::string_view::npos ? "" : text.substr(cross + 1))};
+}
 
 std::string_view name_of(Role role) { return role_names.at(static_cast<size_t>(role)); }
 
@@ -89,9 +109,14 @@ std::string describe(const Check& check) {
 
 std::string describe(const Action& action) {
     const Overloaded object{
-        [](const Click& click) { return describe(click.target) + holding(click.modifiers); },
+        [](const Click& click) {
+            return describe(click.target) + (click.count > 1 ? with_button(click.button) : "") +
+                   holding(click.modifiers);
+        },
         [](const Hover& hover) { return describe(hover.target); },
-        [](const Drag& drag) { return describe(drag.from) + destination(drag) + holding(drag.modifiers); },
+        [](const Drag& drag) {
+            return describe(drag.from) + destination(drag) + with_button(drag.button) + holding(drag.modifiers);
+        },
         [](const Scroll& scroll) {
             return directions(scroll.notches) + clause("over", scroll.over) + holding(scroll.modifiers);
         },

@@ -79,7 +79,7 @@ using Check = std::variant<Shows, Absent, WindowOpen, WindowClosed, LooksLike>;
 struct Click {
     Target target;
     Button button = Button::left;
-    int count = 1;
+    int count = 1;  ///< up to 3
     Modifiers modifiers;
     bool operator==(const Click&) const = default;
 };
@@ -172,6 +172,9 @@ struct ScreenSetup {
     double scale = 1;
     bool operator==(const ScreenSetup&) const = default;
 };
+
+/// Reads `1920x1080`. Throws UsageError.
+Size parse_screen_size(std::string_view text);
 
 struct Script {
     std::string name;

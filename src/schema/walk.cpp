@@ -31,14 +31,16 @@ public:
     void operator()(const Absent& absent) const { each(absent.target); }
     void operator()(const WindowOpen& open) const { each(open.title); }
     void operator()(const WindowClosed& closed) const { each(closed.title); }
-    void operator()(const LooksLike& looks) const { each(looks.baseline); }
+    void operator()(const LooksLike& looks) const {
+        if (walker_.baseline) walker_.baseline(looks.baseline);
+    }
 
     void operator()(const Target& target) const { each(target.label, target.near); }
     void operator()(const Point& /*point*/) const {}
     void operator()(const Pattern& text) const { variables(text.variables()); }
     void operator()(const Template& text) const { variables(text.variables()); }
     void operator()(const Picture& picture) const {
-        if (walker_.picture) walker_.picture(picture);
+        if (walker_.image) walker_.image(picture);
     }
 
     template <class Part>

@@ -9,7 +9,8 @@ namespace stillclick {
 /// What to do for each of the things that a script refers to. Any may be left out.
 struct Walker {
     std::function<void(const std::string& name)> variable;
-    std::function<void(const Picture&)> picture;
+    std::function<void(const Picture&)> image;
+    std::function<void(const Picture&)> baseline;
     std::function<void(const Step&)> step;  ///< before its parts; those that dismiss interruptions too
 };
 

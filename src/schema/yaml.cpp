@@ -1,0 +1,99 @@
+#include "schema/yaml.hpp"
+
+#include <fmt/core.h>
+
+#include "schema/files.hpp"
+#include "schema/walk.hpp"
+#include "schema/yaml/codec.hpp"
+
+namespace stillclick {
+namespace {
+
+using yaml::Node;
+using yaml::Problem;
+
+/// Finds the first of a script's files that cannot be used, and blames the value that names it.
+class FileCheck {
+public:
+    FileCheck(const Node& root, const Pictures& pictures, const std::string& script)
+        : root_(root), pictures_(pictures), folder_(pictures_folder(script).string()) {}
+
+    void picture(const std::string& file, const std::string& named_by) {
+        if (!checked_.insert(file).second) return;
+        const auto bytes = pictures_.read(file);
+        if (!bytes) blame(named_by, fmt::format("{} is neither in {} nor beside the script", file, folder_));
+        attempt(file, named_by, [&] { check_png(*bytes); });
+    }
+
+    void screenshot(const std::string& name) {
+        if (name.empty() || !checked_.insert(notes_file(name)).second) return;
+        picture(screenshot_file(name), name);
+        Notes notes;
+        if (const auto json = pictures_.read(notes_file(name))) {
+            attempt(notes_file(name), name, [&] { notes = decode_notes(*json); });
+        }
+        for (const Sample& sample : notes.samples) {
+            if (!sample.picture.empty()) picture(screenshot_file(sample.picture), name);
+        }
+    }
+
+private:
+    void attempt(const std::string& file, const std::string& named_by, const std::function<void()>& use) const {
+        try {
+            use();
+        } catch (const UsageError& error) {
+            blame(named_by, fmt::format("cannot use {}: {}", file, error.what()));
+        }
+    }
+
+    [[noreturn]] void blame(const std::string& value, const std::string& message) const {
+        const Node* found = root_.search(
+            [&](const Node& node) { return (node.key == "image" || node.key == "screenshot") && node.text == value; });
+        throw Problem(*found, message);
+    }
+
+    const Node& root_;
+    const Pictures& pictures_;
+    std::string folder_;
+    std::set<std::string> checked_;
+};
+
+}  // namespace
+
+Script read_script(std::string_view text, const std::string& file, const Pictures* pictures, Baselines baselines) {
+    if (text.size() > limits::script_bytes) {
+        throw UsageError(
+            fmt::format("{}:1:1: the script is larger than the limit of {} MiB", file, limits::script_bytes >> 20));
+    }
+    const std::string source = yaml::unified(text);
+    try {
+        const Node root = yaml::parse(source);
+        auto script = yaml::decoded<Script>(root);
+        if (pictures == nullptr) return script;
+        FileCheck check(root, *pictures, file);
+        const auto picture = [&](const Picture& image) { check.picture(image.file, image.file); };
+        const auto baseline = [&](const Picture& image) {
+            if (baselines == Baselines::required) picture(image);
+        };
+        walk(script, {.image = picture, .baseline = baseline, .step = [&](const Step& step) {
+                          check.screenshot(step.screenshot);
+                      }});
+        return script;
+    } catch (const Problem& problem) {
+        throw yaml::located(problem, source, file);
+    }
+}
+
+std::string write_script(const Script& script) { return yaml::emit(yaml::encode(script)) + "\n"; }
+
+UsageError error_in_script(std::string_view text, const std::string& file, std::string_view part,
+                           const std::string& message) {
+    const std::string source = yaml::unified(text);
+    const Node root = yaml::parse(source);
+    const Node* found = root.search([&](const Node& node) { return node.text.find(part) != std::string::npos; });
+    const size_t begin = found != nullptr ? found->begin : root.begin;
+    const size_t exact = source.find(part, begin);
+    return yaml::located({found != nullptr && exact < found->end ? exact : begin, message}, source, file);
+}
+
+}  // namespace stillclick
