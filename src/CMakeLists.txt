@@ -20,7 +20,7 @@ target_link_libraries(vision PRIVATE OpenMP::OpenMP_CXX)
 link_packages(vision tesseract fontconfig freetype2 harfbuzz)
 
 layer(platform schema)
-link_packages(platform xcb xcb-damage xcb-res xcb-shape xcb-shm xcb-xfixes xcb-xkb xcb-xtest xkbcommon xkbcommon-x11 xau)
+link_packages(platform xcb xcb-damage xcb-res xcb-shape xcb-shm xcb-xinput xcb-xkb xcb-xtest xkbcommon xkbcommon-x11)
 link_packages(platform libsystemd xcb-record)
 
 layer(target platform vision)

@@ -5,6 +5,9 @@ namespace stillclick {
 /// From now on Ctrl+C, SIGTERM and SIGHUP ask for a stop and no longer end the process.
 void catch_stop_signals();
 
+/// Does what those signals do. Safe in a signal handler and on any thread.
+void request_stop();
+
 bool stop_requested();
 
 /// Forgets the request, so that waits work again while the work in hand is finished.

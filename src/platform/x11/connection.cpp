@@ -1,9 +1,11 @@
 #include "platform/x11/connection.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <mutex>
 
+#include "platform/posix/descriptor.hpp"
 #include "schema/errors.hpp"
 
 namespace stillclick::x11 {
@@ -51,6 +53,13 @@ void Connection::flush() const {
 }
 
 void Connection::sync() const { reply(xcb_get_input_focus_reply, xcb_get_input_focus(get())); }
+
+void Connection::abandon() {
+    // xcb shuts its socket down for every process that shares it, so it is given something else to shut down.
+    const posix::Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
+    dup3(nothing.get(), descriptor(), O_CLOEXEC);
+    connection_.reset();
+}
 
 xcb_atom_t Connection::atom(const std::string& name) {
     if (const auto known = atoms_.find(name); known != atoms_.end()) return known->second;

@@ -1,0 +1,126 @@
+#include "platform/posix/keeper.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "platform/posix/descriptor.hpp"
+#include "platform/posix/process_table.hpp"
+#include "platform/posix/wait.hpp"
+
+namespace stillclick::posix {
+namespace {
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+    std::vector<char*> pointers;
+    pointers.reserve(strings.size() + 1);
+    for (std::string& text : strings) pointers.push_back(text.data());
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+void report_failure(int descriptor) {
+    const int error = errno;
+    [[maybe_unused]] const auto written = write(descriptor, &error, sizeof error);
+}
+
+/// A copy that is out of the way of the numbers that the program is given.
+int lifted(int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC, 4); }
+
+[[noreturn]] void become(const Launch& launch, const KeeperLines& lines, int output) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    for (int number = 1; number < NSIG; ++number) signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
+
+    const int failure = lifted(lines.failure);
+    std::vector given{lifted(open("/dev/null", O_RDONLY | O_CLOEXEC)), lifted(output), lifted(output)};
+    if (launch.announces) given.push_back(lifted(lines.announcements));
+    for (int number = 0; const int descriptor : given) dup2(descriptor, number++);
+
+    std::vector<std::string> words = launch.command;
+    std::vector<std::string> variables;
+    for (const auto& [name, value] : launch.environment) variables.emplace_back(name).append("=").append(value);
+    execvpe(words.front().c_str(), pointers_to(words).data(), pointers_to(variables).data());
+    report_failure(failure);
+    _exit(127);
+}
+
+class Keeper {
+public:
+    Keeper(pid_t first, int output, KeeperReport& report) : first_(first), output_(output), report_(report) {
+        fcntl(output_, F_SETFL, O_NONBLOCK);
+        sigset_t child;
+        sigemptyset(&child);
+        sigaddset(&child, SIGCHLD);
+        deaths_ = Descriptor(signalfd(-1, &child, SFD_NONBLOCK));
+    }
+
+    /// True once every process is gone; false at the limit, or when `interruption` can be read.
+    bool watch(Limit limit, int interruption = -1) {
+        while (bury()) {
+            if (readable(interruption) || limit.reached()) return false;
+            wait_readable({deaths_.get(), output_, interruption}, limit);
+            copy_output();
+        }
+        while (copy_output()) {
+        }
+        return true;
+    }
+
+private:
+    /// Whether any process is left.
+    bool bury() {
+        signalfd_siginfo death{};
+        [[maybe_unused]] const auto taken = read(deaths_.get(), &death, sizeof death);
+        for (int status = 0;;) {
+            const pid_t child = waitpid(-1, &status, WNOHANG);
+            if (child <= 0) return child == 0;
+            if (child == first_) report_.status = status;
+        }
+    }
+
+    bool copy_output() {
+        const size_t at = report_.written % report_.output.size();
+        const ssize_t count = read(output_, &report_.output[at], report_.output.size() - at);
+        if (count > 0) report_.written += count;
+        return count > 0;
+    }
+
+    pid_t first_;
+    int output_;
+    KeeperReport& report_;
+    Descriptor deaths_;
+};
+
+void signal_all(std::initializer_list<int> signals) {
+    for (const int process : descendants_of(getpid())) {
+        for (const int number : signals) kill(process, number);
+    }
+}
+
+}  // namespace
+
+void keep(const Launch& launch, const KeeperLines& lines, KeeperReport& report) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    signal(SIGCHLD, SIG_DFL);
+    const Pipe output;
+    const pid_t first = fork();
+    if (first == 0) become(launch, lines, output.writer.get());
+    if (first < 0) report_failure(lines.failure);
+    close(lines.failure);
+    close(lines.announcements);
+
+    Keeper keeper(first, output.reader.get(), report);
+    if (keeper.watch(no_limit, lines.lifeline)) return;
+    signal_all({SIGTERM, SIGCONT});
+    // A process may start another between being listed and being killed, hence the rounds.
+    for (Duration time = launch.grace; !keeper.watch(within(time)); time = 50ms) signal_all({SIGKILL});
+}
+
+}  // namespace stillclick::posix

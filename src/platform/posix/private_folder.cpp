@@ -1,0 +1,77 @@
+#include "platform/posix/private_folder.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <fstream>
+#include <random>
+
+#include "platform/environment.hpp"
+
+namespace stillclick::posix {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The name is always as long, and digits are all as wide, so a window that shows the path keeps its layout.
+fs::path make_folder() {
+    const std::string variable = value_of(current_environment(), "TMPDIR");
+    const fs::path parent = fs::absolute(variable.empty() ? "/tmp" : variable).lexically_normal();
+    std::random_device random;
+    for (;;) {
+        fs::path path = parent / fmt::format("stillclick-{:06}", random() % 1'000'000);
+        if (mkdir(path.c_str(), S_IRWXU) == 0) return path;
+        if (errno != EEXIST) fail(fmt::format("make a folder in {}", parent.string()));
+    }
+}
+
+void remove_folder(const fs::path& folder) {
+    std::error_code error;
+    fs::remove_all(folder, error);
+    if (!error) return;
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+        if (fs::is_directory(entry.symlink_status())) fs::permissions(entry, fs::perms::owner_all, error);
+    }
+    fs::remove_all(folder, error);
+}
+
+fs::path unused_name(const fs::path& wanted) {
+    fs::path name = wanted;
+    for (int count = 2; fs::exists(fs::symlink_status(name)); ++count) {
+        name.replace_filename(fmt::format("{}-{}{}", wanted.stem().string(), count, wanted.extension().string()));
+    }
+    return name;
+}
+
+}  // namespace
+
+PrivateFolder::PrivateFolder() : path_(make_folder()), removal_({}, [this] { remove_folder(path_); }) {}
+
+fs::path PrivateFolder::write(const fs::path& name, std::string_view content) const {
+    fs::path file = path_ / name;
+    fs::create_directories(file.parent_path());
+    std::ofstream stream(file, std::ios::binary);
+    if (!(stream << content << std::flush)) fail(fmt::format("write {}", file.string()));
+    return file;
+}
+
+bool move_documents(const fs::path& home, const fs::path& destination) {
+    std::vector<fs::path> documents;
+    for (fs::recursive_directory_iterator entry(home), end; entry != end; ++entry) {
+        if (entry->path().filename().string().starts_with('.')) {
+            entry.disable_recursion_pending();
+        } else if (fs::is_regular_file(entry->symlink_status())) {
+            documents.push_back(entry->path());
+        }
+    }
+    for (const fs::path& document : documents) {
+        const fs::path target = unused_name(destination / document.lexically_relative(home));
+        fs::create_directories(target.parent_path());
+        // The two may be on different file systems.
+        fs::copy_file(document, target);
+        fs::remove(document);
+    }
+    return !documents.empty();
+}
+
+}  // namespace stillclick::posix

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "platform/posix/fork.hpp"
+
+namespace stillclick::posix {
+
+/// A new folder, TMPDIR/stillclick-<6 digits>, that only this user can enter. It is removed after any ending.
+class PrivateFolder {
+public:
+    PrivateFolder();
+
+    const std::filesystem::path& path() const { return path_; }
+    /// For programs that write in the folder, which then stays until they are gone.
+    int hold() const { return removal_.hold(); }
+    /// Writes a file, with the folders that lead to it, and returns its path.
+    std::filesystem::path write(const std::filesystem::path& name, std::string_view content) const;
+
+private:
+    std::filesystem::path path_;
+    LastWill removal_;
+};
+
+/// Moves the files of a home folder that are not hidden, never over another file. False if there were none.
+bool move_documents(const std::filesystem::path& home, const std::filesystem::path& destination);
+
+}  // namespace stillclick::posix

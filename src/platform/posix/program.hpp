@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <system_error>
+#include <vector>
+
+#include "platform/desktop.hpp"
+#include "platform/environment.hpp"
+#include "platform/posix/fork.hpp"
+#include "platform/posix/keeper.hpp"
+#include "platform/posix/wait.hpp"
+
+namespace stillclick::posix {
+
+/// An App whose end can be waited for.
+class Watchable : public App {
+public:
+    /// Becomes readable once the app has ended.
+    virtual int end_descriptor() const = 0;
+    /// Ends it, if this process started it, and waits for that.
+    virtual void end() = 0;
+};
+
+/// A program with all that it starts. A keeper process watches over them, and ends them when this object is destroyed
+/// or this process dies.
+class Program : public Watchable {
+public:
+    /// Throws std::system_error if the command cannot be started.
+    explicit Program(const Launch& launch);
+    ~Program() override;
+
+    std::optional<std::string> ended() override;
+    bool owns(int process) override;
+    std::string output() override;
+    int end_descriptor() const override { return end_.get(); }
+
+    /// The first line that it writes to descriptor 3 (see Launch::announces). Absent at the limit, or if it has ended.
+    std::optional<std::string> announcement(Limit limit);
+    /// Asks it to end, kills what is left after its grace, and waits.
+    void end() override;
+
+private:
+    Shared<KeeperReport> report_;
+    Descriptor lifeline_;
+    Descriptor end_;
+    Descriptor announcements_;
+    pid_t keeper_ = 0;
+};
+
+/// A process that was already running, with its descendants. It is left running.
+class Attached : public Watchable {
+public:
+    explicit Attached(int process);
+
+    std::optional<std::string> ended() override;
+    bool owns(int process) override;
+    std::string output() override { return {}; }
+    int end_descriptor() const override { return handle_.get(); }
+    void end() override {}
+
+private:
+    int process_;
+    Descriptor handle_;
+};
+
+}  // namespace stillclick::posix

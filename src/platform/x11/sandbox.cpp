@@ -1,0 +1,139 @@
+#include "platform/x11/sandbox.hpp"
+
+#include <fmt/core.h>
+#include <sys/random.h>
+
+#include <cmath>
+
+#include "platform/stop.hpp"
+#include "platform/x11/app_environment.hpp"
+#include "platform/x11/link.hpp"
+#include "platform/x11/sandbox_files.hpp"
+#include "schema/errors.hpp"
+#include "schema/log.hpp"
+
+namespace stillclick::x11 {
+namespace {
+
+namespace fs = std::filesystem;
+
+posix::Limit start_limit() { return {posix::now() + 60s}; }
+
+[[noreturn]] void did_not_start(std::string_view what, posix::Program& program) {
+    if (stop_requested()) throw Stopped();
+    posix::wait_readable({program.end_descriptor()}, posix::within(1s));
+    throw MachineError(
+        fmt::format("the sandbox's {} {}\n{}", what, program.ended().value_or("did not start"), program.output()));
+}
+
+std::string announcement_of(std::string_view what, posix::Program& program) {
+    const auto line = program.announcement(start_limit());
+    if (!line) did_not_start(what, program);
+    return *line;
+}
+
+std::string new_cookie() {
+    std::string cookie(16, '\0');
+    if (getentropy(cookie.data(), cookie.size()) != 0) posix::fail("make a cookie");
+    return cookie;
+}
+
+/// Openbox takes over the screen long before it is ready, and a window that is mapped in between can be lost.
+/// It publishes the list of its windows last.
+void wait_for_window_manager(const DisplayAddress& address, posix::Program& manager) {
+    Link link(address);
+    link.select(link.root(), XCB_EVENT_MASK_PROPERTY_CHANGE);
+    const xcb_atom_t last = link.atom("_NET_CLIENT_LIST");
+    bool ready = link.answer(link.ask(link.root(), last)).type != XCB_ATOM_NONE;
+    link.listen([&](const Event& event) {
+        ready |= event.response_type == XCB_PROPERTY_NOTIFY && as<xcb_property_notify_event_t>(event).atom == last;
+    });
+    link.wait_until([&] { return ready || manager.ended(); }, start_limit(), manager.end_descriptor());
+    if (!ready) did_not_start("window manager", manager);
+}
+
+}  // namespace
+
+Sandbox::Sandbox(const SessionOptions& options, const Environment& caller)
+    : address_{.cookie = new_cookie()}, environment_(isolated(caller, folder_.path())) {
+    set_toolkit_options(environment_, options.screen.scale);
+    turn_off_input_methods(environment_);
+    environment_["XAUTHORITY"] = folder_.write("authority", authority_file(address_.cookie));
+    for (const char* toolkit : {"gtk-3.0", "gtk-4.0"}) {
+        folder_.write(fs::path("home/.config") / toolkit / "settings.ini", "[Settings]\ngtk-enable-animations=false\n");
+    }
+
+    start_server(options, caller);
+    if (options.recording && options.visible) copy_layout(caller);
+    const fs::path settings = folder_.write("openbox.xml", window_manager_settings(options.recording));
+    posix::Program& manager = start({{"openbox", "--sm-disable", "--config-file", settings}, environment_}, "openbox");
+    furniture_.push_back(&manager);
+    start_bus();
+    if (options.recording) start_input_method(caller);
+    wait_for_window_manager(address_, manager);
+}
+
+bool Sandbox::furnishes(int process) const {
+    return std::ranges::any_of(furniture_, [&](posix::Program* program) { return program->owns(process); });
+}
+
+posix::Program& Sandbox::start(posix::Launch launch, std::string_view package) {
+    launch.hold = folder_.hold();
+    try {
+        return programs_.emplace_front(launch);
+    } catch (const std::system_error& error) {
+        throw MachineError(fmt::format("cannot start {} ({}): install the package {}", launch.command.front(),
+                                       error.code().message(), package));
+    }
+}
+
+void Sandbox::finish(const posix::Launch& launch, std::string_view package) {
+    posix::Program& program = start(launch, package);
+    posix::wait_readable({program.end_descriptor()}, start_limit());
+    if (program.ended() != "exited with status 0") did_not_start(launch.command.front(), program);
+}
+
+void Sandbox::start_server(const SessionOptions& options, const Environment& caller) {
+    const std::string size = fmt::format("{}x{}x24", options.screen.size.width, options.screen.size.height);
+    std::vector<std::string> command{"Xvfb", "-screen", "0", size};
+    if (options.visible) {
+        const std::string desktop = value_of(caller, "DISPLAY");
+        if (desktop.empty()) {
+            throw MachineError("there is no desktop to show the app on: DISPLAY is not set (Wayland needs Xwayland)");
+        }
+        const Connection can_be_opened({desktop});
+        command = {"Xephyr", "-screen", size, "-title", "stillclick", "-no-host-grab"};
+    }
+    const std::string dpi = std::to_string(std::lround(96 * options.screen.scale));
+    command.insert(command.end(), {"-displayfd", "3", "-auth", environment_.at("XAUTHORITY"), "-nolisten", "tcp",
+                                   "-noreset", "-dpi", dpi, "-s", "0"});
+    // It has time to end, since only then does it remove its socket.
+    posix::Program& server = start({.command = command, .environment = caller, .announces = true, .grace = 5s},
+                                   options.visible ? "xserver-xephyr" : "xvfb");
+    address_.name = environment_["DISPLAY"] = ":" + announcement_of("X server", server);
+}
+
+void Sandbox::start_bus() {
+    link_bus_services(environment_, folder_.path() / "services");
+    const std::string settings = folder_.write("bus.conf", bus_settings());
+    posix::Program& bus =
+        start({.command = {"dbus-daemon", "--nofork", "--config-file=" + settings, "--print-address=3"},
+               .environment = environment_,
+               .announces = true},
+              "dbus");
+    environment_["DBUS_SESSION_BUS_ADDRESS"] = announcement_of("session bus", bus);
+    // Qt does not start the accessibility bus itself, but only looks for it.
+    start({{"dbus-send", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress"},
+           environment_},
+          "dbus");
+}
+
+void Sandbox::copy_layout(const Environment& caller) {
+    const std::string file = folder_.path() / "keymap.xkb";
+    finish({{"xkbcomp", "-xkb", caller.at("DISPLAY"), file}, caller}, "x11-xkb-utils");
+    finish({{"xkbcomp", file, address_.name}, environment_}, "x11-xkb-utils");
+}
+
+void Sandbox::start_input_method(const Environment&) {}
+
+}  // namespace stillclick::x11

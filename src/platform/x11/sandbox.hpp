@@ -1,0 +1,42 @@
+#pragma once
+
+#include <list>
+
+#include "platform/posix/private_folder.hpp"
+#include "platform/posix/program.hpp"
+#include "platform/session.hpp"
+#include "platform/x11/address.hpp"
+
+namespace stillclick::x11 {
+
+/// An X server, a window manager, a session bus and a home folder for one app.
+class Sandbox {
+public:
+    /// `caller` is the environment that the sandbox's own is made from.
+    Sandbox(const SessionOptions& options, const Environment& caller);
+
+    const DisplayAddress& address() const { return address_; }
+    const Environment& environment() const { return environment_; }
+    std::filesystem::path home() const { return folder_.path() / "home"; }
+    /// See Launch::hold.
+    int hold() const { return folder_.hold(); }
+    /// Whether the process is the window manager or the input method. All others are there for the app.
+    bool furnishes(int process) const;
+
+private:
+    posix::Program& start(posix::Launch launch, std::string_view package);
+    void start_server(const SessionOptions& options, const Environment& caller);
+    void start_bus();
+    void copy_layout(const Environment& caller);
+    void start_input_method(const Environment& caller);
+    void finish(const posix::Launch& launch, std::string_view package);
+
+    posix::PrivateFolder folder_;
+    DisplayAddress address_;
+    Environment environment_;
+    /// The last that was started comes first, and ends first.
+    std::list<posix::Program> programs_;
+    std::vector<posix::Program*> furniture_;
+};
+
+}  // namespace stillclick::x11

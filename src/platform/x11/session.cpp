@@ -1,0 +1,153 @@
+#include "platform/session.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "platform/atspi/atspi.hpp"
+#include "platform/stop.hpp"
+#include "platform/x11/app_environment.hpp"
+#include "platform/x11/clipboard.hpp"
+#include "platform/x11/input.hpp"
+#include "platform/x11/sandbox.hpp"
+#include "platform/x11/screen.hpp"
+#include "platform/x11/tap.hpp"
+#include "schema/errors.hpp"
+
+namespace stillclick {
+namespace x11 {
+namespace {
+
+/// For an app that was started just before.
+constexpr Duration time_to_appear = 3s;
+
+class SteadyClock : public Clock {
+public:
+    Instant now() const override { return posix::now(); }
+};
+
+/// The process whose window has the title.
+int process_showing(const DisplayAddress& address, const Pattern& title) {
+    Link link(address);
+    Stack stack(link, [](int) { return true; });
+    std::set<int> processes;
+    const auto found = [&] {
+        stack.update();
+        for (const TopLevel& top : stack.shown()) {
+            if (title.matches(top.window.title)) processes.insert(top.window.process);
+        }
+        return !processes.empty();
+    };
+    const posix::Limit limit{posix::now() + time_to_appear};
+    while (!found() && !limit.reached()) link.wait_until([&] { return stack.stale(); }, limit);
+    if (stop_requested()) throw Stopped();
+    if (processes.empty())
+        throw UsageError(fmt::format("no window on {} has the title '{}'", address.name, title.source()));
+    if (processes.size() > 1) {
+        throw UsageError(fmt::format("windows of {} programs have the title '{}'", processes.size(), title.source()));
+    }
+    if (*processes.begin() == 0)
+        throw MachineError(fmt::format("cannot tell which process shows '{}'", title.source()));
+    return *processes.begin();
+}
+
+/// All that works one app. The members end from the last to the first, so the keyboard is put back while events can
+/// still be read.
+struct Controls {
+    Controls(const DisplayAddress& address, const Ownership& ours, posix::Watchable& app)
+        : link(address),
+          stack(link, ours),
+          windows(link, stack),
+          screen(link, stack, app, [this](xcb_window_t window) { windows.greet(window); }),
+          clipboard(address, ours, windows),
+          input(link, address, windows) {}
+
+    Link link;
+    Stack stack;
+    X11Windows windows;
+    X11Screen screen;
+    X11Clipboard clipboard;
+    X11Input input;
+};
+
+class X11Session : public Session {
+public:
+    explicit X11Session(SessionOptions options) : options_(std::move(options)), environment_(current_environment()) {
+        for (const std::string& name : options_.hidden_variables) environment_.erase(name);
+        if (options_.display || options_.attach) {
+            use_display(options_.display.value_or(value_of(environment_, "DISPLAY")));
+        } else {
+            sandbox_.emplace(options_, environment_);
+            address_ = sandbox_->address();
+            environment_ = sandbox_->environment();
+        }
+    }
+
+    std::filesystem::path home() const override { return value_of(environment_, "HOME"); }
+
+    Desktop start(const std::vector<std::string>& command) override {
+        end_app();
+        if (options_.attach) {
+            app_ = std::make_unique<posix::Attached>(process_showing(address_, *options_.attach));
+        } else {
+            app_ = launch(command);
+        }
+        const auto ours = [this](int process) {
+            return sandbox_ ? !sandbox_->furnishes(process) : app_->owns(process);
+        };
+        controls_.emplace(address_, ours, *app_);
+        widgets_ = open_atspi(value_of(environment_, "DBUS_SESSION_BUS_ADDRESS"));
+        return {clock_,         controls_->screen,    controls_->input, *app_, &controls_->windows,
+                widgets_.get(), &controls_->clipboard};
+    }
+
+    std::unique_ptr<InputTap> tap() override { return open_x11_tap(address_, environment_); }
+
+    bool keep_saved_files(const std::filesystem::path& folder) override {
+        if (app_) app_->end();
+        return sandbox_ && posix::move_documents(sandbox_->home(), folder);
+    }
+
+private:
+    void use_display(const std::string& name) {
+        if (name.empty()) throw MachineError("there is no display to find the app on: DISPLAY is not set");
+        address_ = {name};
+        const Connection can_be_opened(address_);
+        environment_["DISPLAY"] = name;
+        set_toolkit_options(environment_, options_.screen.scale);
+        if (!options_.recording) turn_off_input_methods(environment_);
+    }
+
+    std::unique_ptr<posix::Watchable> launch(const std::vector<std::string>& command) const {
+        if (command.empty()) throw UsageError("there is no app to start");
+        try {
+            return std::make_unique<posix::Program>(posix::Launch{
+                .command = command, .environment = environment_, .hold = sandbox_ ? sandbox_->hold() : -1});
+        } catch (const std::system_error& error) {
+            throw UsageError(fmt::format("cannot start '{}': {}", command.front(), error.code().message()));
+        }
+    }
+
+    void end_app() {
+        controls_.reset();
+        app_.reset();
+    }
+
+    SessionOptions options_;
+    Environment environment_;
+    DisplayAddress address_;
+    SteadyClock clock_;
+    std::optional<Sandbox> sandbox_;
+    std::unique_ptr<posix::Watchable> app_;
+    std::unique_ptr<Widgets> widgets_;
+    std::optional<Controls> controls_;
+};
+
+}  // namespace
+}  // namespace x11
+
+std::unique_ptr<Session> open_session(const SessionOptions& options) {
+    return std::make_unique<x11::X11Session>(options);
+}
+
+}  // namespace stillclick

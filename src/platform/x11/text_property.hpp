@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "platform/x11/link.hpp"
+
+namespace stillclick::x11 {
+
+/// The text of a STRING, COMPOUND_TEXT or UTF8_STRING property, as valid UTF-8.
+std::string text_of(Link& link, const Property& property);
+
+}  // namespace stillclick::x11
