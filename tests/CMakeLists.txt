@@ -31,6 +31,7 @@ suite(unit/vision vision)
 suite(unit/store report)
 
 suite(unit/engine player recorder)
+link_packages(unit_engine pangocairo)
 
 suite(desktop/platform platform)
 

@@ -122,6 +122,7 @@ void Scribe::close_step(const Episode& episode, Instant until) {
 }
 
 void Scribe::publish(const Episode& episode) {
+    if (drafts_.empty()) return;
     allow_for_live_areas(drafts_, episode);
     Script header = options_.header;
     if (options_.account) header.account = Account{Template::literal(*options_.account)};
@@ -130,7 +131,7 @@ void Scribe::publish(const Episode& episode) {
     const Files files = keepsakes_.take_files();
     if (script == script_ && files.empty()) return;
     script_ = std::move(script);
-    if (options_.on_progress && !script_.steps.empty()) options_.on_progress(script_, files);
+    if (options_.on_progress) options_.on_progress(script_, files);
 }
 
 }  // namespace stillclick

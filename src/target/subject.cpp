@@ -67,12 +67,21 @@ std::vector<Rect> row_at(const View& view, Point point) {
     return row;
 }
 
+/// The button that the point is in or, failing that, on the border of.
+std::optional<Thing> button_at(const View& view, Point point) {
+    if (const auto panel = view.panel_around(dot(point))) {
+        if (auto button = as_button(view, panel->box)) return button;
+    }
+    for (const Panel& panel : view.layout().panels) {
+        if (panel.box.contains(point) || !grown(panel.box, 3, 3).contains(point)) continue;
+        if (auto button = as_button(view, panel.box)) return button;
+    }
+    return {};
+}
+
 std::optional<Subject> labelled_at(const View& view, Point point, const Widget* widget, bool in_popup) {
     const auto by = [&](const Rect& mark, bool matters) { return Subject{thing_around(view, mark), {}, matters}; };
-    const auto panel = view.panel_around(dot(point));
-    if (const auto button = panel ? as_button(view, panel->box) : std::nullopt) {
-        return Subject{*button, {}, !is_one_line(button->box, view)};
-    }
+    if (const auto button = button_at(view, point)) return Subject{*button, {}, !is_one_line(button->box, view)};
     const bool is_control = widget != nullptr && widget->role != Role::area && widget->role != Role::text &&
                             widget->role != Role::slider && is_one_line(widget->box, view);
     const std::vector<Rect> row = row_at(view, point);
@@ -87,7 +96,7 @@ std::optional<Subject> labelled_at(const View& view, Point point, const Widget* 
     const Thing thing = thing_around(view, nearest);
     if (on_mark) return by(nearest, !thing.toggle && !is_control && wordy(nearest));
     const bool close = gap(nearest, dot(point)).x <= nearest.height;
-    if (thing.framed || (!close && !panel)) return {};
+    if (thing.framed || (!close && !view.panel_around(dot(point)))) return {};
     return by(nearest, true);
 }
 

@@ -42,15 +42,17 @@ std::optional<Thing> as_button(const View& view, const Rect& panel) {
     const Point after = panel.br() - content.br();
     const bool level = centred(before.y, after.y) || panel.height <= 4 * view.line_height();
     if (!centred(before.x, after.x) || !level) return {};
-    return Thing{.box = panel, .label = *std::ranges::max_element(marks, {}, &Rect::width), .framed = true};
+    // Its border takes a click too.
+    return Thing{.box = grown(panel, 1, 1) & view.whole(), .label = *std::ranges::max_element(marks, {}, &Rect::width), .framed = true};
 }
 
 Thing thing_around(const View& view, const Rect& label) {
     if (const auto toggle = toggle_before(view, label)) {
         return {.box = toggle->box | label, .label = label, .toggle = toggle};
     }
-    if (const auto panel = view.panel_around(label); panel && as_button(view, panel->box)) {
-        return {.box = panel->box, .label = label, .framed = true};
+    const auto panel = view.panel_around(label);
+    if (const auto button = panel ? as_button(view, panel->box) : std::nullopt) {
+        return {.box = button->box, .label = label, .framed = true};
     }
     return {.box = label, .label = label};
 }

@@ -1,0 +1,141 @@
+#include "fake_desktop.hpp"
+
+#include <pango/pangocairo.h>
+
+#include <opencv2/imgproc.hpp>
+
+#include "schema/text.hpp"
+#include "vision/compare.hpp"
+
+namespace stillclick::testing {
+namespace {
+
+void draw_text(Image& image, const FakeItem& item) {
+    cairo_surface_t* surface = cairo_image_surface_create_for_data(image.data, CAIRO_FORMAT_ARGB32, image.cols,
+                                                                   image.rows, static_cast<int>(image.step));
+    cairo_t* cairo = cairo_create(surface);
+    PangoLayout* layout = pango_cairo_create_layout(cairo);
+    PangoFontDescription* font = pango_font_description_from_string("DejaVu Sans 15px");
+    pango_layout_set_font_description(layout, font);
+    pango_layout_set_text(layout, item.text.c_str(), -1);
+    Size size;
+    pango_layout_get_pixel_size(layout, &size.width, &size.height);
+    const Point margin((item.box.width - size.width) / 2, (item.box.height - size.height) / 2);
+    cairo_move_to(cairo, item.box.x + (item.on_click ? margin.x : 0), item.box.y + margin.y);
+    pango_cairo_show_layout(cairo, layout);
+    pango_font_description_free(font);
+    g_object_unref(layout);
+    cairo_destroy(cairo);
+    cairo_surface_destroy(surface);
+}
+
+Image draw(const FakeWindow& window) {
+    Image image(window.box.size(), CV_8UC4, cv::Scalar(240, 240, 240, 255));
+    for (const FakeItem& item : window.items) {
+        if (item.on_click) cv::rectangle(image, item.box, cv::Scalar(130, 130, 130, 255));
+        draw_text(image, item);
+    }
+    return image;
+}
+
+}  // namespace
+
+void FakeDesktop::every(Duration period, const std::function<void()>& event) {
+    after(period, [=, this] {
+        event();
+        every(period, event);
+    });
+}
+
+Scene FakeDesktop::look() {
+    Scene scene{.size = {800, 600}, .focus = focus, .pointer = pointer_};
+    for (const FakeWindow& fake : windows) {
+        Window window{.id = fake.id, .ours = fake.ours, .kind = fake.kind, .modal = fake.modal, .title = fake.title,
+                      .box = fake.box, .outer = fake.box};
+        if (fake.ours) {
+            Image pixels = draw(fake);
+            for (const Window& above : scene.windows) {
+                const Rect hidden = above.outer & fake.box;
+                if (!hidden.empty()) pixels(hidden - fake.box.tl()).setTo(cv::Scalar(0, 0, 0, 255));
+            }
+            Image& last = shown_[fake.id];
+            window.changed = last.size() == pixels.size() ? differences(last, pixels) : std::vector{bounds(pixels)};
+            if (!window.changed.empty()) last = pixels;
+            window.pixels = last;
+        }
+        scene.windows.push_back(window);
+    }
+    return scene;
+}
+
+bool FakeDesktop::wait_for_change(Instant deadline) {
+    if (agenda_.empty() || agenda_.begin()->first > deadline) {
+        now_ = std::max(now_, deadline);
+        return false;
+    }
+    const auto event = agenda_.extract(agenda_.begin());
+    now_ = std::max(now_, event.key());
+    event.mapped()();
+    now_ += 1us;
+    return true;
+}
+
+void FakeDesktop::frozen(const std::function<void()>& act) {
+    now_ += 1ms;
+    if (before_freeze) before_freeze();
+    act();
+}
+
+void FakeDesktop::button(Button /*button*/, bool down) {
+    if (down) return;
+    if (!recording_ && !intended_) received.emplace_back("input that the journal was not told of");
+    const auto window = std::ranges::find_if(windows, [&](const FakeWindow& w) { return w.box.contains(pointer_); });
+    for (const FakeItem& item : window == windows.end() || !window->ours ? std::vector<FakeItem>{} : window->items) {
+        if (!item.on_click || !touches(item.box, pointer_ - window->box.tl())) continue;
+        received.push_back("click " + item.text);
+        return after(1ms, item.on_click);
+    }
+    received.emplace_back("stray click");
+}
+
+void FakeDesktop::type(std::u32string_view text) { received.push_back("type " + to_utf8(text)); }
+
+void FakeDesktop::key(std::string_view name, bool down) {
+    if (down) received.push_back("press " + std::string(name));
+}
+
+std::vector<Widget> FakeDesktop::in(const Window& /*window*/, Instant /*deadline*/) {
+    ++tree_reads;
+    return {};
+}
+
+Recording FakeDesktop::record_clicks(const std::vector<Point>& points, std::optional<std::string> account) {
+    Duration time = 2s;
+    for (const Point point : points) {
+        after(time, [=, this] {
+            move(point);
+            heard_.push_back({now_, PointerMoved{point}});
+        });
+        for (const bool down : {true, false}) {
+            after(time + (down ? 300ms : 360ms), [=, this] {
+                heard_.push_back({now_, ButtonChanged{point, Button::left, down}});
+                button(Button::left, down);
+            });
+        }
+        time += 1s;
+    }
+    after(time + 500ms, [this] { ending = "exited with status 0"; });
+    recording_ = true;
+    Recording recording;
+    const auto keep = [&](const Script&, const Files& files) {
+        for (const auto& [name, content] : files) recording.files[name] = content;
+    };
+    recording.script = record({*this, *this, *this, *this, this}, *this, {.account = std::move(account), .on_progress = keep});
+    return recording;
+}
+
+RunResult FakeDesktop::replay(const Recording& recording) {
+    return play(recording.script, MemoryPictures(recording.files), desktop(), *this, {.timeout = 2s}).result;
+}
+
+}  // namespace stillclick::testing

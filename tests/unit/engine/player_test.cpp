@@ -1,0 +1,177 @@
+#include <random>
+
+#include "fake_desktop.hpp"
+#include "schema/yaml.hpp"
+#include "support/catch.hpp"
+
+namespace stillclick::testing {
+namespace {
+
+using Events = std::vector<std::string>;
+
+constexpr int row_pitch = 44;
+
+/// Four bills, each with a button that asks before it pays.
+struct Bills : FakeDesktop {
+    Bills() {
+        windows.push_back({1, "Bills", {50, 50, 420, 320}, {{"User alice", {10, 6, 120, 24}}, {"Ready", {10, 280, 300, 24}}}});
+        for (int row = 0; row < 4; ++row) {
+            const std::string bill = "Bill " + std::to_string(21 + row);
+            main().items.push_back({bill, {10, 50 + row * row_pitch, 120, 34}});
+            main().items.push_back({"Pay", {200, 50 + row * row_pitch, 70, 34}, [=, this] { ask(bill); }});
+        }
+    }
+
+    FakeWindow& main() { return windows.back(); }
+
+    void ask(const std::string& bill) {
+        const auto pay = [=, this] {
+            paid.push_back(bill);
+            windows.remove_if([](const FakeWindow& window) { return window.id == 2; });
+            focus = 1;
+            if (reports) main().items[1].text = "Paid " + bill;
+        };
+        windows.push_front({2, "Confirm", {40, 40, 240, 110}, {{"Pay " + bill + " now?", {20, 10, 200, 24}}, {"Yes", {80, 56, 70, 34}, pay}},
+                            WindowKind::dialog, true, true});
+        focus = 2;
+    }
+
+    void swap_rows(size_t a, size_t b) {
+        for (const size_t part : {2, 3}) std::swap(main().items[part + 2 * a].box, main().items[part + 2 * b].box);
+    }
+
+    Events paid;
+    bool reports = true;
+};
+
+const std::vector<Point> pay_bill_23{{285, 205}, {155, 113}};
+
+const Recording& recording() {
+    static const Recording made = Bills().record_clicks(pay_bill_23, "alice");
+    return made;
+}
+
+}  // namespace
+
+TEST_CASE("A recording names the row, the dialog, its message and the outcome") {
+    const auto& steps = recording().script.steps;
+    REQUIRE(steps.size() == 2);
+    const std::string text = write_script(recording().script);
+    for (const char* line : {"click: {text: Pay, near: Bill 23}", "then: {window: Confirm}", "context: Pay Bill 23 now?",
+                             "{closed: Confirm}", "Paid Bill 23"}) {
+        INFO(text);
+        CHECK(text.find(line) != std::string::npos);
+    }
+    CHECK(steps[1].needs_account);
+}
+
+TEST_CASE("Equal pixels need no accessibility, and the account stands while the app's dialog hides it") {
+    Bills app;
+    const RunResult result = app.replay(recording());
+    CHECK(result.status == Status::passed);
+    CHECK(app.paid == Events{"Bill 23"});
+    CHECK(app.tree_reads == 0);
+    CHECK_FALSE(result.steps[0].reobserved);
+    CHECK(result.steps[0].guards[0].guard == Guard::account);
+    CHECK(result.steps[1].guards[0].how == "the last reading");
+}
+
+TEST_CASE("An input whose effect does not come is not sent again") {
+    Bills app;
+    app.reports = false;
+    const RunResult result = app.replay(recording());
+    CHECK(result.reason == Reason::effect_missing);
+    CHECK(result.steps.back().sent);
+    CHECK(app.received == Events{"click Pay", "click Yes"});
+}
+
+TEST_CASE("Text that was there already is no effect") {
+    Bills app;
+    app.main().items[1].text = "Paid Bill 23";
+    CHECK(app.replay(recording()).reason == Reason::effect_missing);
+}
+
+TEST_CASE("A change elsewhere does not starve a step") {
+    Bills app;
+    app.main().items.push_back({"0", {320, 6, 90, 24}});
+    int ticks = 0;
+    app.before_freeze = [&] { app.main().items.back().text = std::to_string(++ticks); };
+    app.every(10ms, app.before_freeze);
+    CHECK(app.replay(recording()).status == Status::passed);
+    CHECK(app.paid == Events{"Bill 23"});
+}
+
+TEST_CASE("A counter that runs while recording is no effect") {
+    const auto count_up = [](Bills& app, int from, Duration period) {
+        app.main().items.push_back({"Uptime", {300, 6, 110, 24}});
+        app.every(period, [&app, ticks = std::make_shared<int>(from)] { app.main().items.back().text = "Up " + std::to_string(++*ticks); });
+    };
+    const Duration period = GENERATE(Duration(100ms), Duration(730ms));
+    Bills recorded;
+    count_up(recorded, 100, period);
+    Bills replayed;
+    count_up(replayed, 500, period);
+    CHECK(replayed.replay(recorded.record_clicks(pay_bill_23)).status == Status::passed);
+}
+
+TEST_CASE("An account that appears at a login binds from there") {
+    const auto with_login = [](Bills& app, const std::string& user) {
+        app.main().items[0].text = "Nobody";
+        app.main().items.push_back({"Log in", {300, 230, 90, 34}, [&app, user] { app.main().items[0].text = "User " + user; }});
+    };
+    Bills recorded;
+    with_login(recorded, "alice");
+    Recording login = recorded.record_clicks({{395, 297}, pay_bill_23[0], pay_bill_23[1]}, "alice");
+    REQUIRE(login.script.steps.size() == 3);
+    CHECK_FALSE(login.script.steps[0].needs_account);
+    login.script.steps[0].then.clear();
+
+    Bills app;
+    with_login(app, "alicia");
+    CHECK(app.replay(login).reason == Reason::account_mismatch);
+    CHECK(app.received == Events{"click Log in"});
+}
+
+TEST_CASE("A crash fails the run even where the last effect is only that a window closed") {
+    Recording closing = recording();
+    closing.script.steps[1].then.pop_back();
+    Bills app;
+    app.before_freeze = [&] {
+        if (app.windows.size() < 2) return;
+        app.windows.front().item("Yes").on_click = [&] {
+            app.windows.clear();
+            app.ending = "exited with status 70";
+        };
+    };
+    CHECK(app.replay(closing).reason == Reason::app_exited);
+}
+
+TEST_CASE("Whatever happens just before a click, it pays the recorded bill or nothing") {
+    const unsigned seed = GENERATE(range(1U, 41U));
+    INFO("seed " << seed);
+    std::mt19937 random(seed);
+    Bills app;
+    bool switched = false;
+    const auto disturb = [&] {
+        const auto is_cover = [](const FakeWindow& window) { return !window.ours; };
+        const bool is_asking = std::ranges::count(app.windows, 2, &FakeWindow::id) > 0;
+        const auto choice = random() % 16;
+        if (choice < 3) app.swap_rows(random() % 4, random() % 4);
+        if (choice == 3) app.main().box.x = 50 + static_cast<int>(random() % 200);
+        if (choice == 4 && std::ranges::none_of(app.windows, is_cover)) {
+            app.windows.push_front({9, "other", {100, 90, 400, 200}, {}, WindowKind::popup, false});
+            app.after(200ms, [&app, is_cover] { app.windows.remove_if(is_cover); });
+        }
+        if (choice == 5 && !is_asking && app.received.empty()) {
+            app.main().items[0].text = "User bob";
+            switched = true;
+        }
+    };
+    app.before_freeze = disturb;
+    const RunResult result = app.replay(recording());
+    CHECK((result.status == Status::passed) == !switched);
+    CHECK(app.received == (switched ? Events{} : Events{"click Pay", "click Yes"}));
+    CHECK(app.paid == (switched ? Events{} : Events{"Bill 23"}));
+}
+
+}  // namespace stillclick::testing
