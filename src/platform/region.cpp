@@ -1,7 +1,6 @@
 #include "platform/region.hpp"
 
 #include <cstring>
-#include <opencv2/imgproc.hpp>
 
 namespace stillclick {
 namespace {
@@ -101,7 +100,10 @@ Region differences(const Image& a, const Image& b) {
         cv::Mat in_column;
         cv::reduce(unequal, in_column, 0, cv::REDUCE_MAX);
         for (const cv::Range& columns : runs(a.cols, column_gap, [&](int x) { return in_column.data[x] != 0; })) {
-            boxes.push_back(cv::boundingRect(unequal.colRange(columns)) + Point(columns.start, rows.start));
+            // cv::boundingRect would do, but gives too small a box for some narrow parts of an image.
+            const auto marked = [&](int y) { return std::memchr(unequal.ptr(y, columns.start), 255, columns.size()); };
+            const cv::Range used = runs(unequal.rows, unequal.rows, marked).front();
+            boxes.emplace_back(columns.start, rows.start + used.start, columns.size(), used.size());
         }
     }
     return boxes;

@@ -34,7 +34,7 @@ Program::Program(const Launch& launch) {
 Program::~Program() { end(); }
 
 void Program::end() {
-    lifeline_.close();
+    ask_to_end();
     if (keeper_) reap(std::exchange(keeper_, 0));
 }
 

@@ -39,6 +39,9 @@ public:
     std::optional<std::string> announcement(Limit limit);
     /// Asks it to end, kills what is left after its grace, and waits.
     void end() override;
+    /// The same without the wait.
+    void ask_to_end() { lifeline_.close(); }
+    bool succeeded() const { return readable(end_.get()) && report_->status == 0; }
 
 private:
     Shared<KeeperReport> report_;

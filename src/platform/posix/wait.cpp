@@ -59,5 +59,13 @@ bool wait_readable(std::initializer_list<int> descriptors, Limit limit) {
     return false;
 }
 
+bool keep_trying(const std::function<bool()>& done, Duration interval, Limit limit) {
+    while (!done()) {
+        if (limit.reached()) return false;
+        wait_readable({}, {std::min(now() + interval, limit.deadline), limit.stoppable});
+    }
+    return true;
+}
+
 }  // namespace posix
 }  // namespace stillclick

@@ -38,10 +38,11 @@ void select_raw_releases(const Link& link) {
 
 }  // namespace
 
-X11Input::X11Input(Link& link, const DisplayAddress& address, X11Windows& windows)
+X11Input::X11Input(Link& link, const DisplayAddress& address, X11Windows& windows, std::function<void()> before_text)
     : link_(link),
       windows_(windows),
-      hands_(link, address),
+      before_text_(std::move(before_text)),
+      devices_(link, address),
       xkb_event_(use_xkb(link)),
       xinput_(link.require(xcb_input_id, "XInput").major_opcode),
       button_meanings_(read_button_meanings(link)) {
@@ -67,13 +68,13 @@ void X11Input::notice(const Event& event) {
 }
 
 void X11Input::move(Point to) {
-    hands_.move(to.x, to.y);
+    devices_.move(to.x, to.y);
     link_.send();
 }
 
 void X11Input::press_button(uint8_t meaning, bool down) {
     const auto found = std::ranges::find(button_meanings_, meaning);
-    hands_.button(found == button_meanings_.end() ? meaning : found - button_meanings_.begin() + 1, down);
+    devices_.button(found == button_meanings_.end() ? meaning : found - button_meanings_.begin() + 1, down);
     pressed_since_marker_ = true;
 }
 
@@ -96,7 +97,7 @@ void X11Input::wheel(Point notches) {
 bool X11Input::delivered(Instant deadline) {
     if (std::exchange(pressed_since_marker_, false)) {
         // While a window manager holds a press, the server queues all that follows it, the marker too.
-        hands_.button(marker_button, false);
+        devices_.button(marker_button, false);
         ++markers_under_way_;
     } else {
         link_.sync();
@@ -106,15 +107,16 @@ bool X11Input::delivered(Instant deadline) {
 
 void X11Input::refresh_layout() {
     // The server takes its layout from the keyboard that was used last. A release that goes nowhere makes that XTEST's.
-    hands_.key(xcb_get_setup(link_.get())->min_keycode, false);
+    devices_.key(xcb_get_setup(link_.get())->min_keycode, false);
     const KeyboardState state = read_state(link_);
     link_.dispatch();
-    hands_.unlock(state.locks & ~num_lock);
+    devices_.unlock(state.locks & ~num_lock);
     if (!layout_ || state.group != group_) layout_ = read_layout(link_, state.group, lent_);
     group_ = state.group;
 }
 
 size_t X11Input::prepare(std::u32string_view text, Instant deadline) {
+    before_text_();
     refresh_layout();
     std::vector<xcb_keysym_t> symbols;
     for (const char32_t character : text.substr(0, most_at_once)) symbols.push_back(symbol_for(character));
@@ -141,7 +143,7 @@ size_t X11Input::lend_keys(const std::vector<xcb_keysym_t>& symbols) {
         if (loans.size() == lent_.size()) break;
         if (!in_layout(symbol) && placed.insert(symbol).second) loans.emplace(lent_[loans.size()], symbol);
     }
-    hands_.lend(loans);
+    devices_.lend(loans);
     refresh_layout();
     const auto missing = std::ranges::find_if(symbols, [&](auto symbol) { return !layout_->strokes.contains(symbol); });
     if (missing == symbols.begin()) throw MachineError("the keyboard has no free key for a character that it lacks");
@@ -154,13 +156,13 @@ Stroke X11Input::press(xcb_keysym_t symbol) {
     if (!layout_->strokes.contains(symbol)) lend_keys({symbol});
     Stroke keys = layout_->strokes.at(symbol);
     lent_keys_unread_ |= std::ranges::count(lent_, keys.back()) > 0;
-    std::erase_if(keys, [&](xcb_keycode_t code) { return hands_.holds(code); });
-    for (const xcb_keycode_t code : keys) hands_.key(code, true);
+    std::erase_if(keys, [&](xcb_keycode_t code) { return devices_.holds(code); });
+    for (const xcb_keycode_t code : keys) devices_.key(code, true);
     return keys;
 }
 
 void X11Input::release(const Stroke& keys) {
-    for (const xcb_keycode_t code : std::views::reverse(keys)) hands_.key(code, false);
+    for (const xcb_keycode_t code : std::views::reverse(keys)) devices_.key(code, false);
 }
 
 void X11Input::type(std::u32string_view text) {

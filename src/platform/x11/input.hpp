@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "platform/desktop.hpp"
-#include "platform/x11/hands.hpp"
+#include "platform/x11/devices.hpp"
 #include "platform/x11/windows.hpp"
 
 namespace stillclick::x11 {
@@ -11,7 +11,8 @@ namespace stillclick::x11 {
 /// Input through XTEST. Characters that the layout lacks are typed on keys that had no symbol.
 class X11Input : public Input {
 public:
-    X11Input(Link& link, const DisplayAddress& address, X11Windows& windows);
+    /// `before_text` is called before any text is typed.
+    X11Input(Link& link, const DisplayAddress& address, X11Windows& windows, std::function<void()> before_text);
     ~X11Input() override;
 
     void move(Point to) override;
@@ -34,7 +35,8 @@ private:
 
     Link& link_;
     X11Windows& windows_;
-    Hands hands_;
+    std::function<void()> before_text_;
+    Devices devices_;
     uint8_t xkb_event_;
     uint8_t xinput_;
     std::vector<uint8_t> button_meanings_;  ///< a left-handed person has swapped two

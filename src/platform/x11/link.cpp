@@ -111,6 +111,14 @@ void Link::select(xcb_window_t window, uint32_t events) const {
     xcb_change_window_attributes(get(), window, XCB_CW_EVENT_MASK, &events);
 }
 
+void Link::send_message(xcb_window_t to, xcb_window_t about, xcb_atom_t type, std::array<uint32_t, 5> data) const {
+    xcb_client_message_event_t message{
+        .response_type = XCB_CLIENT_MESSAGE, .format = 32, .window = about, .type = type};
+    std::ranges::copy(data, message.data.data32);
+    const uint32_t mask = to == root() ? XCB_EVENT_MASK_SUBSTRUCTURE_REDIRECT | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY : 0;
+    xcb_send_event(get(), 0, to, mask, reinterpret_cast<const char*>(&message));
+}
+
 std::vector<xcb_window_t> Link::children(xcb_query_tree_cookie_t cookie) const {
     const auto tree = reply(xcb_query_tree_reply, cookie);
     if (!tree) return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <span>
@@ -62,6 +63,8 @@ public:
     Property property(xcb_window_t window, const std::string& name) { return answer(ask(window, atom(name))); }
     void set_property(xcb_window_t window, xcb_atom_t name, const Property& value) const;
     void select(xcb_window_t window, uint32_t events) const;
+    /// A message to the root is for the window manager.
+    void send_message(xcb_window_t to, xcb_window_t about, xcb_atom_t type, std::array<uint32_t, 5> data = {}) const;
     /// The children of a window, the lowest first.
     std::vector<xcb_window_t> children(xcb_query_tree_cookie_t cookie) const;
 

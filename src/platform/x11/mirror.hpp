@@ -20,7 +20,6 @@ public:
     Mirror(const Mirror&) = delete;
     Mirror& operator=(const Mirror&) = delete;
 
-    uint32_t damage_id() const { return damage_id_; }
     void damaged(const Rect& area) { add_roughly(damage_, area); }
     /// When `refresh` next has something to read: in the past, now or never.
     Instant due() const;

@@ -7,6 +7,7 @@
 
 #include "platform/stop.hpp"
 #include "platform/x11/app_environment.hpp"
+#include "platform/x11/input_method.hpp"
 #include "platform/x11/link.hpp"
 #include "platform/x11/sandbox_files.hpp"
 #include "schema/errors.hpp"
@@ -16,6 +17,8 @@ namespace stillclick::x11 {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr Duration asking_interval = 20ms;
 
 posix::Limit start_limit() { return {posix::now() + 60s}; }
 
@@ -38,18 +41,17 @@ std::string new_cookie() {
     return cookie;
 }
 
-/// Openbox takes over the screen long before it is ready, and a window that is mapped in between can be lost.
-/// It publishes the list of its windows last.
+/// Openbox takes over the screen long before it is ready, and overlooks what comes in between until the next event.
+/// So it is asked something until it answers.
 void wait_for_window_manager(const DisplayAddress& address, posix::Program& manager) {
     Link link(address);
-    link.select(link.root(), XCB_EVENT_MASK_PROPERTY_CHANGE);
-    const xcb_atom_t last = link.atom("_NET_CLIENT_LIST");
-    bool ready = link.answer(link.ask(link.root(), last)).type != XCB_ATOM_NONE;
-    link.listen([&](const Event& event) {
-        ready |= event.response_type == XCB_PROPERTY_NOTIFY && as<xcb_property_notify_event_t>(event).atom == last;
-    });
-    link.wait_until([&] { return ready || manager.ended(); }, start_limit(), manager.end_descriptor());
-    if (!ready) did_not_start("window manager", manager);
+    bool ready = false;
+    link.listen([&](const Event& event) { ready |= event.response_type == XCB_PROPERTY_NOTIFY; });
+    for (const posix::Limit limit = start_limit(); !ready;) {
+        if (limit.reached() || manager.ended()) did_not_start("window manager", manager);
+        link.send_message(link.root(), link.own_window(), link.atom("_NET_REQUEST_FRAME_EXTENTS"));
+        link.wait_until([&] { return ready; }, {posix::now() + asking_interval});
+    }
 }
 
 }  // namespace
@@ -73,6 +75,10 @@ Sandbox::Sandbox(const SessionOptions& options, const Environment& caller)
     wait_for_window_manager(address_, manager);
 }
 
+Sandbox::~Sandbox() {
+    for (posix::Program& program : programs_) program.ask_to_end();
+}
+
 bool Sandbox::furnishes(int process) const {
     return std::ranges::any_of(furniture_, [&](posix::Program* program) { return program->owns(process); });
 }
@@ -80,7 +86,7 @@ bool Sandbox::furnishes(int process) const {
 posix::Program& Sandbox::start(posix::Launch launch, std::string_view package) {
     launch.hold = folder_.hold();
     try {
-        return programs_.emplace_front(launch);
+        return programs_.emplace_back(launch);
     } catch (const std::system_error& error) {
         throw MachineError(fmt::format("cannot start {} ({}): install the package {}", launch.command.front(),
                                        error.code().message(), package));
@@ -90,7 +96,7 @@ posix::Program& Sandbox::start(posix::Launch launch, std::string_view package) {
 void Sandbox::finish(const posix::Launch& launch, std::string_view package) {
     posix::Program& program = start(launch, package);
     posix::wait_readable({program.end_descriptor()}, start_limit());
-    if (program.ended() != "exited with status 0") did_not_start(launch.command.front(), program);
+    if (!program.succeeded()) did_not_start(launch.command.front(), program);
 }
 
 void Sandbox::start_server(const SessionOptions& options, const Environment& caller) {
@@ -134,6 +140,18 @@ void Sandbox::copy_layout(const Environment& caller) {
     finish({{"xkbcomp", file, address_.name}, environment_}, "x11-xkb-utils");
 }
 
-void Sandbox::start_input_method(const Environment&) {}
+void Sandbox::start_input_method(const Environment& caller) {
+    const auto method = InputMethodCopy::of(caller, environment_, folder_.path() / "input-method");
+    if (!method) return;
+    try {
+        posix::Program& program = start(method->launch(), method->package());
+        furniture_.push_back(&program);
+        posix::keep_trying([&] { return program.ended() || method->ready(); }, asking_interval, {posix::now() + 10s});
+        if (!method->ready()) did_not_start("input method", program);
+        method->advertise(environment_);
+    } catch (const MachineError& error) {
+        log::warning("recording without an input method: {}", error.what());
+    }
+}
 
 }  // namespace stillclick::x11

@@ -14,6 +14,7 @@ class Sandbox {
 public:
     /// `caller` is the environment that the sandbox's own is made from.
     Sandbox(const SessionOptions& options, const Environment& caller);
+    ~Sandbox();
 
     const DisplayAddress& address() const { return address_; }
     const Environment& environment() const { return environment_; }
@@ -34,7 +35,7 @@ private:
     posix::PrivateFolder folder_;
     DisplayAddress address_;
     Environment environment_;
-    /// The last that was started comes first, and ends first.
+
     std::list<posix::Program> programs_;
     std::vector<posix::Program*> furniture_;
 };

@@ -32,6 +32,9 @@ void X11Screen::notice(const Event& event) {
         const auto mirror = mirrors_.find(damage.drawable);
         if (mirror == mirrors_.end()) return;
         mirror->second.damaged({damage.area.x, damage.area.y, damage.area.width, damage.area.height});
+    } else if (type == XCB_DESTROY_NOTIFY) {
+        // Its number may be given to a new window before the next look.
+        mirrors_.erase(as<xcb_destroy_notify_event_t>(event).window);
     } else if (type == XCB_FOCUS_IN || type == XCB_FOCUS_OUT) {
         focus_changed_ = true;
         const auto& focus = as<xcb_focus_in_event_t>(event);

@@ -135,11 +135,13 @@ void ClipboardOwner::send_piece(xcb_window_t requestor, xcb_atom_t property) {
     auto& [content, sent] = transfer->second;
     const Property piece{content.type, content.format, content.bytes.substr(sent, piece_size)};
     sent += piece.bytes.size();
+    if (piece.bytes.empty()) {
+        // The window may be gone as soon as it has the last piece.
+        on_taken_(requestor);
+        transfers_.erase(transfer);
+    }
     link_.set_property(requestor, property, piece);
     link_.flush();
-    if (!piece.bytes.empty()) return;
-    transfers_.erase(transfer);
-    on_taken_(requestor);
 }
 
 }  // namespace stillclick::x11

@@ -9,6 +9,7 @@
 #include "platform/x11/app_environment.hpp"
 #include "platform/x11/clipboard.hpp"
 #include "platform/x11/input.hpp"
+#include "platform/x11/input_method.hpp"
 #include "platform/x11/sandbox.hpp"
 #include "platform/x11/screen.hpp"
 #include "platform/x11/tap.hpp"
@@ -54,13 +55,14 @@ int process_showing(const DisplayAddress& address, const Pattern& title) {
 /// All that works one app. The members end from the last to the first, so the keyboard is put back while events can
 /// still be read.
 struct Controls {
-    Controls(const DisplayAddress& address, const Ownership& ours, posix::Watchable& app)
+    Controls(const DisplayAddress& address, const Ownership& ours, posix::Watchable& app,
+             std::function<void()> before_text)
         : link(address),
           stack(link, ours),
           windows(link, stack),
           screen(link, stack, app, [this](xcb_window_t window) { windows.greet(window); }),
           clipboard(address, ours, windows),
-          input(link, address, windows) {}
+          input(link, address, windows, std::move(before_text)) {}
 
     Link link;
     Stack stack;
@@ -89,13 +91,16 @@ public:
         end_app();
         if (options_.attach) {
             app_ = std::make_unique<posix::Attached>(process_showing(address_, *options_.attach));
+            pause_.emplace(environment_);
         } else {
             app_ = launch(command);
         }
         const auto ours = [this](int process) {
             return sandbox_ ? !sandbox_->furnishes(process) : app_->owns(process);
         };
-        controls_.emplace(address_, ours, *app_);
+        controls_.emplace(address_, ours, *app_, [this] {
+            if (pause_) pause_->ensure();
+        });
         widgets_ = open_atspi(value_of(environment_, "DBUS_SESSION_BUS_ADDRESS"));
         return {clock_,         controls_->screen,    controls_->input, *app_, &controls_->windows,
                 widgets_.get(), &controls_->clipboard};
@@ -140,6 +145,7 @@ private:
     std::optional<Sandbox> sandbox_;
     std::unique_ptr<posix::Watchable> app_;
     std::unique_ptr<Widgets> widgets_;
+    std::optional<InputMethodPause> pause_;
     std::optional<Controls> controls_;
 };
 

@@ -30,14 +30,6 @@ void X11Windows::notice(const Event& event) {
     }
 }
 
-void X11Windows::send_message(xcb_window_t to, uint32_t mask, xcb_window_t about, xcb_atom_t type,
-                              std::array<uint32_t, 5> data) {
-    xcb_client_message_event_t message{
-        .response_type = XCB_CLIENT_MESSAGE, .format = 32, .window = about, .type = type};
-    std::ranges::copy(data, message.data.data32);
-    xcb_send_event(link_.get(), 0, to, mask, reinterpret_cast<const char*>(&message));
-}
-
 /// It cannot simply be tried: some programs take any WM_PROTOCOLS message as the order to close.
 bool X11Windows::understands_ping(xcb_window_t window) {
     if (link_.answer(link_.ask(window, protocols_)).has(ping_)) return true;
@@ -49,7 +41,7 @@ bool X11Windows::understands_ping(xcb_window_t window) {
 
 void X11Windows::send_ping(xcb_window_t window, Peer& peer) {
     peer.pinged = ++serial_;
-    send_message(window, XCB_EVENT_MASK_NO_EVENT, window, protocols_, {ping_, peer.pinged, window});
+    link_.send_message(window, window, protocols_, {ping_, peer.pinged, window});
 }
 
 void X11Windows::greet(xcb_window_t window) {
@@ -74,14 +66,22 @@ Answer X11Windows::ping(xcb_window_t window, posix::Limit limit) {
 }
 
 bool X11Windows::wait_until_idle(int process, posix::Limit limit) {
-    for (int looks = 0; looks < idle_looks;) {
-        if (limit.reached()) return false;
-        // The kernel tells of a process that falls asleep only when it is asked.
-        posix::wait_readable({}, {posix::now() + idle_look_interval});
+    int looks = 0;
+    const auto idle = [&] {
         link_.sync();
         looks = posix::asleep(process) ? looks + 1 : 0;
-    }
-    return true;
+        return looks == idle_looks;
+    };
+    return posix::keep_trying(idle, idle_look_interval, limit);
+}
+
+Answer X11Windows::caught_up(WindowId window, Instant deadline) {
+    const Answer answer = ping(window, {deadline});
+    if (answer != Answer::yes) return answer;
+    // A browser or a terminal answers as soon as it has passed the input on to another process.
+    std::optional<bool>& delegates = peers_.at(window).delegates;
+    if (!delegates) delegates = !posix::descendants_of(link_.process_of(window)).empty();
+    return *delegates ? Answer::unknown : Answer::yes;
 }
 
 bool X11Windows::settle(posix::Limit limit) {
@@ -110,8 +110,7 @@ void X11Windows::bring_forward(WindowId window) {
     if (!popup && manager_activates()) {
         // Window managers may refuse a program that asks for itself, but not a pager, which speaks for the user.
         constexpr uint32_t from_pager = 2;
-        send_message(link_.root(), XCB_EVENT_MASK_SUBSTRUCTURE_REDIRECT | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY, window,
-                     link_.atom("_NET_ACTIVE_WINDOW"), {from_pager, XCB_CURRENT_TIME});
+        link_.send_message(link_.root(), window, link_.atom("_NET_ACTIVE_WINDOW"), {from_pager, XCB_CURRENT_TIME});
     } else {
         const uint32_t above = XCB_STACK_MODE_ABOVE;
         xcb_configure_window(link_.get(), window, XCB_CONFIG_WINDOW_STACK_MODE, &above);

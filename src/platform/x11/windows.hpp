@@ -12,7 +12,7 @@ public:
     X11Windows(Link& link, Stack& stack);
 
     void bring_forward(WindowId window) override;
-    Answer caught_up(WindowId window, Instant deadline) override { return ping(window, {deadline}); }
+    Answer caught_up(WindowId window, Instant deadline) override;
 
     /// Starts to find out whether the window's program answers, without waiting for it.
     void greet(xcb_window_t window);
@@ -23,6 +23,7 @@ private:
     struct Peer {
         uint32_t pinged = 0;
         uint32_t answered = 0;
+        std::optional<bool> delegates;
     };
 
     void notice(const Event& event);
@@ -31,8 +32,6 @@ private:
     Answer ping(xcb_window_t window, posix::Limit limit);
     bool wait_until_idle(int process, posix::Limit limit);
     bool manager_activates();
-    void send_message(xcb_window_t to, uint32_t mask, xcb_window_t about, xcb_atom_t type,
-                      std::array<uint32_t, 5> data);
 
     Link& link_;
     Stack& stack_;

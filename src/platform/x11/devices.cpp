@@ -1,4 +1,4 @@
-#include "platform/x11/hands.hpp"
+#include "platform/x11/devices.hpp"
 
 #include <xcb/xtest.h>
 
@@ -11,35 +11,35 @@ void fake(const Connection& connection, uint8_t type, uint8_t detail, int x = 0,
 
 }  // namespace
 
-Hands::Hands(const Connection& connection, const DisplayAddress& address)
+Devices::Devices(const Connection& connection, const DisplayAddress& address)
     : connection_(connection), spare_(address), will_({spare_.descriptor()}, [this] { repay(); }) {
     connection_.require(xcb_test_id, "XTEST");
 }
 
-void Hands::move(int x, int y) const { fake(connection_, XCB_MOTION_NOTIFY, 0, x, y); }
+void Devices::move(int x, int y) const { fake(connection_, XCB_MOTION_NOTIFY, 0, x, y); }
 
-void Hands::button(uint8_t number, bool down) {
+void Devices::button(uint8_t number, bool down) {
     if (down) debts_->buttons[number] = true;
     fake(connection_, down ? XCB_BUTTON_PRESS : XCB_BUTTON_RELEASE, number);
 }
 
-void Hands::key(xcb_keycode_t code, bool down) {
+void Devices::key(xcb_keycode_t code, bool down) {
     if (down) debts_->keys[code] = true;
     held_[code] = down;
     fake(connection_, down ? XCB_KEY_PRESS : XCB_KEY_RELEASE, code);
 }
 
-void Hands::unlock(uint8_t modifiers) {
+void Devices::unlock(uint8_t modifiers) {
     debts_->unlocked |= modifiers;
     set_locks(connection_, modifiers, false);
 }
 
-void Hands::lend(const Loans& loans) {
+void Devices::lend(const Loans& loans) {
     for (const auto& [code, symbol] : loans) debts_->lent[code] = true;
     remap(connection_, loans);
 }
 
-void Hands::repay() const {
+void Devices::repay() const {
     Loans emptied;
     for (size_t number = 0; number < debts_->keys.size(); ++number) {
         if (debts_->buttons[number]) fake(spare_, XCB_BUTTON_RELEASE, number);

@@ -9,9 +9,9 @@ namespace stillclick::x11 {
 
 /// Presses keys and buttons, and changes the keyboard. It keeps account of all that, and a helper process undoes it
 /// when this object is destroyed or this process dies.
-class Hands {
+class Devices {
 public:
-    Hands(const Connection& connection, const DisplayAddress& address);
+    Devices(const Connection& connection, const DisplayAddress& address);
 
     void move(int x, int y) const;
     void button(uint8_t number, bool down);
