@@ -21,7 +21,7 @@ link_packages(vision tesseract fontconfig freetype2 harfbuzz)
 
 layer(platform schema)
 link_packages(platform xcb xcb-damage xcb-res xcb-shape xcb-shm xcb-xinput xcb-xkb xcb-xtest xkbcommon xkbcommon-x11)
-link_packages(platform libsystemd xcb-record)
+link_packages(platform libsystemd xcb-imdkit xcb-record)
 
 layer(target platform vision)
 

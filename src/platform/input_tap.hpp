@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -31,6 +32,8 @@ struct WheelTurned {
 struct KeyPressed {
     Chord chord;       ///< without the modifiers that only chose the character, but with shift for a letter
     std::string text;  ///< what it writes; empty for enter, tab and chords with ctrl, alt or super
+    /// For text from an input method, when the first key for it went down. From then on the screen may show a draft.
+    std::optional<Instant> begun;
 };
 
 struct InputEvent {
@@ -44,6 +47,10 @@ public:
     virtual ~InputTap() = default;
     /// The events since the last call, in order. Does not wait.
     virtual std::vector<InputEvent> take() = 0;
+    /// The time of the earliest input that was heard but not yet given out. While an input method runs, input is held
+    /// back until it is known what becomes of it: mostly for milliseconds, and for a second in a widget that bypasses
+    /// it.
+    virtual std::optional<Instant> holding_since() { return std::nullopt; }
 };
 
 }  // namespace stillclick

@@ -13,7 +13,7 @@
 namespace stillclick::testing {
 
 using Command = std::vector<std::string>;
-using Variables = std::map<std::string, std::string>;
+using Variables = std::map<std::string, std::string, std::less<>>;
 
 /// Long, since a deadline only ends a test that has already failed.
 constexpr std::chrono::seconds patience{60};

@@ -76,6 +76,7 @@ bool succeeds(dbus::Pending call) { return call.get().number().value_or(0) != 0;
 
 /// The action that a click stands for, by the names that the toolkits give it.
 std::optional<int> click_action(dbus::Bus& bus, const dbus::Object& object, Role role) {
+    if (!offers(bus.call(object, accessible_interface, "GetInterfaces").get(), action_interface)) return std::nullopt;
     constexpr int64_t most_actions = 16;
     const int64_t count =
         std::min(bus.property(object, action_interface, "NActions").get().number().value_or(0), most_actions);

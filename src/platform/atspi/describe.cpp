@@ -175,20 +175,25 @@ void find_masked_fields(dbus::Bus& bus, std::vector<Widget>& widgets) {
 
 /// The values of fields, and the text of labels and items that have no name.
 void read_texts(dbus::Bus& bus, std::vector<Widget>& widgets) {
-    std::vector<std::pair<std::string*, dbus::Pending>> texts;
+    std::vector<std::pair<Widget*, dbus::Pending>> counts;
     ask_each(
         widgets,
         [&](const Widget& widget) -> Question {
             const bool unnamed = widget.name.empty() && (widget.role == Role::label || widget.role == Role::item);
             if (widget.password || (widget.role != Role::text && !unnamed)) return std::nullopt;
-            return bus.property(object_of(widget), text_interface, "CharacterCount");
+            return bus.call(object_of(widget), accessible_interface, "GetInterfaces");
         },
-        [&](Widget& widget, const dbus::Message& count) {
-            const auto length = static_cast<int32_t>(std::min(count.number().value_or(0), longest_value));
-            if (length <= 0) return;
-            texts.emplace_back(widget.role == Role::text ? &widget.value : &widget.name,
-                               bus.call(object_of(widget), text_interface, "GetText", "ii", 0, length));
+        [&](Widget& widget, const dbus::Message& interfaces) {
+            if (offers(interfaces, text_interface))
+                counts.emplace_back(&widget, bus.property(object_of(widget), text_interface, "CharacterCount"));
         });
+    std::vector<std::pair<std::string*, dbus::Pending>> texts;
+    for (auto& [widget, count] : counts) {
+        const auto length = static_cast<int32_t>(std::min(count.get().number().value_or(0), longest_value));
+        if (length <= 0) continue;
+        texts.emplace_back(widget->role == Role::text ? &widget->value : &widget->name,
+                           bus.call(object_of(*widget), text_interface, "GetText", "ii", 0, length));
+    }
     for (auto& [place, answer] : texts) *place = answer.get().text();
 }
 

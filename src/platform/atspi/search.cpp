@@ -20,11 +20,10 @@ public:
           view_(parent.extent.empty() ? parent.clip : parent.extent & parent.clip) {}
 
     std::vector<Node> run() {
-        dbus::Pending columns = program_.bus.property(parent_.object, table_interface, "NColumns");
         // Headers come first, and what floats above a page tends to come last.
         fetch({0, parent_.child_count - 1});
         if (!bisect()) hit_test();
-        spread(columns.get().number().value_or(0));
+        spread(column_count());
         std::vector<Node> found;
         for (auto& [index, node] : seen_) {
             if (visible(node)) found.push_back(std::move(node));
@@ -34,6 +33,12 @@ public:
 
 private:
     bool visible(const Node& node) const { return !node.extent.empty() && program_.in_sight(node); }
+
+    int64_t column_count() const {
+        if (!offers(program_.bus.call(parent_.object, accessible_interface, "GetInterfaces").get(), table_interface))
+            return 0;
+        return program_.bus.property(parent_.object, table_interface, "NColumns").get().number().value_or(0);
+    }
 
     void fetch(const std::set<int64_t>& indices) {
         std::map<int64_t, dbus::Pending> children;

@@ -16,13 +16,15 @@ std::vector<Glance> glance_at_all(const Program& program, const Node& parent, co
     return glances;
 }
 
-std::vector<Node> those_in_sight(const Program& program, std::vector<Glance>& glances) {
+std::vector<Node> those_in_sight(const Program& program, const Node& parent, std::vector<Glance>& glances) {
     std::vector<Node> nodes;
     for (Glance& glance : glances) {
         Node node = glance.get();
-        // A notebook whose tabs are hidden still shows the page of the selected one.
-        if (program.in_sight(node) || (node.is(State::selected) && node.extent.empty()))
-            nodes.push_back(std::move(node));
+        // In GTK 3 a viewport that is scrolled far says that it is out of sight, and so does the selected tab of a
+        // notebook whose tabs are hidden. What they hold is shown all the same.
+        const bool veil = node.extent.empty() &&
+                          (node.is(State::selected) || (parent.kind == Kind::scroll_pane && node.is(State::visible)));
+        if (program.in_sight(node) || veil) nodes.push_back(std::move(node));
     }
     return nodes;
 }
@@ -87,10 +89,19 @@ void read_children(const Program& program, const std::vector<Node*>& parents) {
     std::vector<std::vector<Glance>> glances;
     glances.reserve(lists.size());
     for (auto& [parent, list] : lists) glances.push_back(glance_at_all(program, *parent, list.get()));
-    for (size_t i = 0; i < lists.size(); ++i) lists[i].first->children = those_in_sight(program, glances[i]);
+    for (size_t i = 0; i < lists.size(); ++i)
+        lists[i].first->children = those_in_sight(program, *lists[i].first, glances[i]);
 }
 
 }  // namespace
+
+bool offers(const dbus::Message& interfaces, std::string_view wanted) {
+    interfaces.enter();
+    for (std::string name; !(name = interfaces.text()).empty();) {
+        if (name == wanted) return true;
+    }
+    return false;
+}
 
 bool Program::in_sight(const Node& node) const {
     return shows(node) && (node.extent.empty() || !(node.extent & node.clip).empty());
@@ -116,9 +127,9 @@ Node Glance::get() {
 }
 
 std::vector<Node> read_windows(const Program& program, const dbus::Object& root) {
-    auto glances =
-        glance_at_all(program, {.clip = everywhere}, program.bus.call(root, accessible_interface, "GetChildren").get());
-    std::vector<Node> windows = those_in_sight(program, glances);
+    const Node screen{.clip = everywhere};
+    auto glances = glance_at_all(program, screen, program.bus.call(root, accessible_interface, "GetChildren").get());
+    std::vector<Node> windows = those_in_sight(program, screen, glances);
     std::vector<Node*> all;
     all.reserve(windows.size());
     for (Node& window : windows) all.push_back(&window);

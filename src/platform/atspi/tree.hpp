@@ -27,6 +27,9 @@ struct Node {
     bool is(State state) const { return (states >> static_cast<int>(state) & 1U) != 0; }
 };
 
+/// Looks through an answer to GetInterfaces. GTK 3 logs a critical error if it is asked for a property that it lacks.
+bool offers(const dbus::Message& interfaces, std::string_view wanted);
+
 /// One program on the accessibility bus.
 struct Program {
     dbus::Bus& bus;

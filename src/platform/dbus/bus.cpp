@@ -83,7 +83,10 @@ Pending Bus::send(const Message& request) {
 void Bus::advance() {
     const auto left = std::chrono::ceil<std::chrono::microseconds>(deadline_ - std::chrono::steady_clock::now());
     if (left.count() <= 0) throw NoAnswer("no answer came in time");
-    int result = sd_bus_process(bus_.get(), nullptr);
+    // Left to itself, the library would answer a call that a monitor overhears with an error.
+    sd_bus_message* other = nullptr;
+    int result = sd_bus_process(bus_.get(), &other);
+    sd_bus_message_unref(other);
     if (result == 0) result = sd_bus_wait(bus_.get(), left.count());
     if ((result < 0 && result != -EINTR) || !is_open()) throw NoAnswer("the bus has closed");
 }

@@ -37,6 +37,7 @@ public:
     bool read(const char* signature, Values*... values) const {
         return message_ && sd_bus_message_read(get(), signature, values...) > 0;
     }
+    void skip(const char* signature) const { sd_bus_message_skip(get(), signature); }
     /// Steps into the array, structure or variant that comes next.
     bool enter() const;
     /// Steps out of it, past whatever is left of it.

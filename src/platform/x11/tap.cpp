@@ -2,12 +2,12 @@
 
 #include <poll.h>
 
+#include <array>
 #include <mutex>
 #include <thread>
 
-#include "platform/x11/tap_keyboard.hpp"
-#include "platform/x11/tap_queue.hpp"
-#include "platform/x11/tap_stream.hpp"
+#include "platform/x11/tap_buses.hpp"
+#include "platform/x11/tap_xim.hpp"
 
 namespace stillclick {
 namespace x11 {
@@ -15,11 +15,20 @@ namespace {
 
 /// How long the listening thread may take to notice that it is to end, or that the server holds data back.
 constexpr int poll_ms = 20;
+/// An input method may start or end while the tap is open.
+constexpr Duration search_interval = 500ms;
 
 class Tap : public InputTap {
 public:
     Tap(const DisplayAddress& address, const Environment& environment)
-        : control_(address), keyboard_(control_), queue_(environment), stream_(address, control_) {
+        : control_(address),
+          keyboard_(control_),
+          queue_(environment),
+          stream_(address, control_),
+          xim_(control_, stream_, keyboard_, queue_),
+          buses_(environment, address.name, stream_, queue_) {
+        find_input_methods();
+        control_.sync();
         keyboard_.catch_up();
         const auto map = control_.reply(xcb_get_pointer_mapping_reply, xcb_get_pointer_mapping(control_.get()));
         if (map) map_buttons({xcb_get_pointer_mapping_map(map.get()), map->map_len});
@@ -33,14 +42,21 @@ public:
         return queue_.take(std::chrono::steady_clock::now());
     }
 
+    std::optional<Instant> holding_since() override {
+        const std::lock_guard lock(mutex_);
+        return queue_.oldest();
+    }
+
 private:
     /// Reads even while nobody takes, so that a layout is fetched before the next one replaces it.
     void listen(const std::stop_token& stop) {
         std::unique_lock lock(mutex_);
         try {
             while (!stop.stop_requested()) {
+                if (std::chrono::steady_clock::now() >= next_search_) find_input_methods();
                 pump();
                 std::vector<pollfd> sources{{stream_.descriptor(), POLLIN}};
+                for (const int descriptor : buses_.descriptors()) sources.push_back({descriptor, POLLIN});
                 lock.unlock();
                 poll(sources.data(), sources.size(), poll_ms);
                 lock.lock();
@@ -50,9 +66,19 @@ private:
         }
     }
 
+    void find_input_methods() {
+        buses_.find_input_methods();
+        const bool xim = xim_.find_servers(buses_.follows_ibus());
+        stream_.include_messages(xim);
+        queue_.expect_verdicts(xim || !buses_.descriptors().empty());
+        next_search_ = std::chrono::steady_clock::now() + search_interval;
+    }
+
     void pump() {
+        if (buses_.receive()) stream_.flush_server();
         keyboard_.read_notices();
         stream_.read([this](const Recorded& item) { item.request ? hear_request(item) : hear_event(item.bytes); });
+        buses_.interpret();
         keyboard_.catch_up();
     }
 
@@ -89,6 +115,9 @@ private:
         switch (item.bytes[0]) {
             case XCB_CHANGE_KEYBOARD_MAPPING:
                 return hear_remapping(item.bytes);
+            case XCB_CHANGE_PROPERTY:
+            case XCB_SEND_EVENT:
+                return xim_.hear(item);
             case XCB_SET_POINTER_MAPPING:
                 return map_buttons(slice(item.bytes, 4, item.bytes[1]));
             default:
@@ -119,6 +148,9 @@ private:
     KeyboardFollower keyboard_;
     EventQueue queue_;
     RecordStream stream_;
+    XimListener xim_;
+    BusListener buses_;
+    Instant next_search_;
     std::vector<uint8_t> buttons_;
     std::mutex mutex_;
     std::exception_ptr failure_;

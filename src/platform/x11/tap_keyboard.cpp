@@ -1,19 +1,15 @@
 #include "platform/x11/tap_keyboard.hpp"
 
-// The header has a field of this name.
-#define explicit explicit_field  // NOLINT
-#include <xcb/xkb.h>
-#undef explicit
 #include <xkbcommon/xkbcommon-x11.h>
 
 #include <utility>
 
+#include "platform/x11/layout.hpp"
+#include "platform/x11/xkb.hpp"
 #include "schema/errors.hpp"
 
 namespace stillclick::x11 {
 namespace {
-
-static_assert(keymap_loading_requests == std::array<uint16_t, 2>{XCB_XKB_SET_MAP, XCB_XKB_GET_KBD_BY_NAME});
 
 constexpr xkb_keysym_t first_unicode_symbol = 0x1000000;
 
@@ -40,15 +36,9 @@ bool beyond_latin(xkb_keysym_t symbol) {
 
 }  // namespace
 
-xcb_extension_t& xkb_extension() { return xcb_xkb_id; }
-
 KeyboardFollower::KeyboardFollower(Connection& connection)
     : connection_(connection), context_(xkb_context_new(XKB_CONTEXT_NO_DEFAULT_INCLUDES), xkb_context_unref) {
-    connection_.require(xcb_xkb_id, "XKEYBOARD");
-    connection_.reply(xcb_xkb_use_extension_reply, xcb_xkb_use_extension(connection_.get(), 1, 0));
-    constexpr uint16_t events = XCB_XKB_EVENT_TYPE_NEW_KEYBOARD_NOTIFY | XCB_XKB_EVENT_TYPE_MAP_NOTIFY;
-    constexpr uint16_t parts = XCB_XKB_MAP_PART_KEY_TYPES | XCB_XKB_MAP_PART_KEY_SYMS | XCB_XKB_MAP_PART_MODIFIER_MAP;
-    xcb_xkb_select_events(connection_.get(), XCB_XKB_ID_USE_CORE_KBD, events, 0, events, parts, parts, nullptr);
+    use_xkb(connection_);
 }
 
 void KeyboardFollower::read_notices() {
@@ -82,7 +72,7 @@ void KeyboardFollower::fetch_if_stale() {
     if (!state_) throw MachineError("cannot read the keyboard's layout from the X server");
 }
 
-Stroke KeyboardFollower::stroke(xcb_keycode_t code, uint16_t state) {
+Keystroke KeyboardFollower::stroke(xcb_keycode_t code, uint16_t state) {
     fetch_if_stale();
     constexpr int group_shift = 13;
     xkb_state_update_mask(state_.get(), state & 0xff, 0, 0, 0, 0, state >> group_shift & 3);

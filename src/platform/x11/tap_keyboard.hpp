@@ -2,7 +2,6 @@
 
 #include <xkbcommon/xkbcommon.h>
 
-#include <array>
 #include <map>
 #include <vector>
 
@@ -10,11 +9,6 @@
 #include "platform/x11/tap_stroke.hpp"
 
 namespace stillclick::x11 {
-
-xcb_extension_t& xkb_extension();
-
-/// XkbSetMap and XkbGetKbdByName, by which a layout is loaded.
-constexpr std::array<uint16_t, 2> keymap_loading_requests{9, 23};
 
 /// The keyboard's map as it was at one point of the recorded stream, which may be behind the server.
 class KeyboardFollower {
@@ -32,7 +26,7 @@ public:
     void catch_up();
 
     /// `state` is that of the key's event: modifiers and group.
-    Stroke stroke(xcb_keycode_t code, uint16_t state);
+    Keystroke stroke(xcb_keycode_t code, uint16_t state);
 
 private:
     void fetch_if_stale();

@@ -21,7 +21,7 @@ void EventQueue::add(const InputEvent& event) {
     entries_.push_back({event, press && listening_ ? Stage::waiting : Stage::settled});
 }
 
-void EventQueue::add_key(Instant at, uint32_t code, const Stroke& stroke) {
+void EventQueue::add_key(Instant at, uint32_t code, const Keystroke& stroke) {
     entries_.push_back(
         {{at, KeyPressed{}}, listening_ ? Stage::waiting : Stage::settled, stroke, code, ++last_ticket_});
 }
@@ -45,14 +45,14 @@ void EventQueue::answered(Ticket ticket, bool taken) {
     const auto key = std::ranges::find(entries_, ticket, &Entry::ticket);
     if (ticket == 0 || key == entries_.end()) return;
     key->stage = taken ? Stage::taken : Stage::settled;
-    composing_ = taken;
+    composing_ = taken && !key->caused_output;
 }
 
 void EventQueue::committed(std::string text, Instant now) {
     if (!text.empty()) insert_output({{{}, KeyPressed{.text = std::move(text)}}}, now);
 }
 
-void EventQueue::forwarded(const Stroke& stroke, Instant now) {
+void EventQueue::forwarded(const Keystroke& stroke, Instant now) {
     insert_output({{{}, KeyPressed{}}, Stage::settled, stroke}, now);
 }
 
@@ -61,6 +61,8 @@ void EventQueue::insert_output(Entry entry, Instant now) {
     const auto cause = std::ranges::find_if(
         entries_, [](const Entry& other) { return other.stage == Stage::waiting || other.stage == Stage::offered; });
     entry.event.at = cause == entries_.end() ? now : cause->event.at;
+    if (cause != entries_.end()) cause->caused_output = true;
+    composing_ = false;
     entries_.insert(cause, std::move(entry));
 }
 
@@ -72,21 +74,33 @@ bool EventQueue::still_waits(const Entry& entry, Instant now) const {
     return age < (offers_likely_ ? wait_for_likely_offer : wait_for_unlikely_offer);
 }
 
+std::optional<Instant> EventQueue::oldest() const {
+    return entries_.empty() ? std::nullopt : std::optional(entries_.front().event.at);
+}
+
 std::vector<InputEvent> EventQueue::take(Instant now) {
     std::vector<InputEvent> events;
     for (; !entries_.empty() && !still_waits(entries_.front(), now); entries_.pop_front()) {
         Entry& entry = entries_.front();
-        if (entry.stage == Stage::taken) continue;
+        // Over XIM, silence is the only answer for a key that is taken.
+        if (entry.stage == Stage::taken || entry.stage == Stage::offered) {
+            if (!first_taken_ && !entry.caused_output) first_taken_ = entry.event.at;
+            continue;
+        }
         if (entry.stroke) {
             if (entry.stage == Stage::waiting) offers_likely_ = false;
             auto key = composer_.feed(*entry.stroke);
             if (!key) continue;
             entry.event.what = std::move(*key);
+        } else if (auto* commit = std::get_if<KeyPressed>(&entry.event.what)) {
+            commit->begun = first_taken_;
         } else if (std::holds_alternative<ButtonChanged>(entry.event.what)) {
             composer_.reset();
+
             offers_likely_ = true;
             composing_ = false;
         }
+        if (!std::holds_alternative<PointerMoved>(entry.event.what)) first_taken_.reset();
         entry.event.at = last_given_ = std::max(entry.event.at, last_given_);
         events.push_back(std::move(entry.event));
     }

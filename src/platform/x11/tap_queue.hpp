@@ -17,7 +17,7 @@ public:
 
     // From the server.
     void add(const InputEvent& event);
-    void add_key(Instant at, uint32_t code, const Stroke& stroke);
+    void add_key(Instant at, uint32_t code, const Keystroke& stroke);
 
     // From the input method.
     using Ticket = uint64_t;
@@ -26,19 +26,22 @@ public:
     void answered(Ticket ticket, bool taken);
     void committed(std::string text, Instant now);
     /// It sends the app a key of its own making.
-    void forwarded(const Stroke& stroke, Instant now);
+    void forwarded(const Keystroke& stroke, Instant now);
 
     /// The events whose meaning is settled.
     std::vector<InputEvent> take(Instant now);
+    /// The time of the first of the others.
+    std::optional<Instant> oldest() const;
 
 private:
     enum class Stage { settled, waiting, offered, taken };
     struct Entry {
         InputEvent event;
         Stage stage = Stage::settled;
-        std::optional<Stroke> stroke;
+        std::optional<Keystroke> stroke;
         uint32_t code = 0;
         Ticket ticket = 0;
+        bool caused_output = false;
     };
 
     void insert_output(Entry entry, Instant now);
@@ -51,6 +54,7 @@ private:
     bool composing_ = false;     ///< keys were taken, and no text has come of them yet
     Ticket last_ticket_ = 0;
     Instant last_given_;
+    std::optional<Instant> first_taken_;  ///< since the last key, text or click that was given out
 };
 
 }  // namespace stillclick::x11

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "platform/x11/tap_keyboard.hpp"
+#include "platform/x11/xkb.hpp"
 #include "schema/errors.hpp"
 
 namespace stillclick::x11 {
@@ -42,17 +42,23 @@ void RecordStream::include_messages(bool wanted) {
 }
 
 void RecordStream::choose_contents() {
-    const auto& xkb = control_.require(xkb_extension(), "XKEYBOARD");
+    const auto& xkb = control_.require(xcb_xkb_id, "XKEYBOARD");
     std::vector<xcb_record_range_t> ranges{{.device_events = {XCB_KEY_PRESS, XCB_MOTION_NOTIFY}},
                                            core_request(XCB_CHANGE_KEYBOARD_MAPPING),
                                            core_request(XCB_SET_POINTER_MAPPING)};
-    for (const uint16_t minor : keymap_loading_requests) {
+    for (const uint16_t minor : {XCB_XKB_SET_MAP, XCB_XKB_GET_KBD_BY_NAME}) {
         ranges.push_back({.ext_requests = {{xkb.major_opcode, xkb.major_opcode}, {minor, minor}}});
     }
     if (messages_) ranges.insert(ranges.end(), {core_request(XCB_SEND_EVENT), core_request(XCB_CHANGE_PROPERTY)});
     const xcb_record_client_spec_t everyone = XCB_RECORD_CS_ALL_CLIENTS;
     xcb_record_register_clients(control_.get(), context_, 0, 1, ranges.size(), &everyone, ranges.data());
     control_.flush();
+}
+
+void RecordStream::flush_server() {
+    // The first answer may be written just before the recorded data; the second cannot be.
+    control_.sync();
+    control_.sync();
 }
 
 void RecordStream::read(const std::function<void(const Recorded&)>& hear) {

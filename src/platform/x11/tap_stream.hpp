@@ -41,6 +41,8 @@ public:
     int descriptor() const { return data_.descriptor(); }
     /// Whether the stream also has the requests by which programs send each other messages.
     void include_messages(bool wanted);
+    /// Makes sure that the next reading has all that the server has handled so far.
+    void flush_server();
     /// Hands over what has come. Does not wait.
     void read(const std::function<void(const Recorded&)>& hear);
     /// When the server's clock showed this.

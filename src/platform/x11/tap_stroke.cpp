@@ -11,29 +11,44 @@ namespace stillclick::x11 {
 namespace {
 
 std::string key_name(xkb_keysym_t symbol) {
-    static const std::map<xkb_keysym_t, std::string_view> names{
-        {XKB_KEY_Return, "enter"},  {XKB_KEY_KP_Enter, "enter"},
-        {XKB_KEY_Tab, "tab"},       {XKB_KEY_ISO_Left_Tab, "tab"},
-        {XKB_KEY_Escape, "escape"}, {XKB_KEY_BackSpace, "backspace"},
-        {XKB_KEY_Delete, "delete"}, {XKB_KEY_KP_Delete, "delete"},
-        {XKB_KEY_Insert, "insert"}, {XKB_KEY_KP_Insert, "insert"},
-        {XKB_KEY_Home, "home"},     {XKB_KEY_KP_Home, "home"},
-        {XKB_KEY_End, "end"},       {XKB_KEY_KP_End, "end"},
-        {XKB_KEY_Prior, "pageup"},  {XKB_KEY_KP_Prior, "pageup"},
-        {XKB_KEY_Next, "pagedown"}, {XKB_KEY_KP_Next, "pagedown"},
-        {XKB_KEY_Left, "left"},     {XKB_KEY_KP_Left, "left"},
-        {XKB_KEY_Right, "right"},   {XKB_KEY_KP_Right, "right"},
-        {XKB_KEY_Up, "up"},         {XKB_KEY_KP_Up, "up"},
-        {XKB_KEY_Down, "down"},     {XKB_KEY_KP_Down, "down"},
-        {XKB_KEY_Menu, "menu"},     {XKB_KEY_Print, "print"},
-        {XKB_KEY_Sys_Req, "print"}, {XKB_KEY_Pause, "pause"},
-        {XKB_KEY_Break, "pause"}};
+    static const std::map<xkb_keysym_t, std::string_view> names{{XKB_KEY_Return, "enter"},
+                                                                {XKB_KEY_Linefeed, "enter"},
+                                                                {XKB_KEY_KP_Enter, "enter"},
+                                                                {XKB_KEY_Tab, "tab"},
+                                                                {XKB_KEY_ISO_Left_Tab, "tab"},
+                                                                {XKB_KEY_Escape, "escape"},
+                                                                {XKB_KEY_BackSpace, "backspace"},
+                                                                {XKB_KEY_Delete, "delete"},
+                                                                {XKB_KEY_KP_Delete, "delete"},
+                                                                {XKB_KEY_Insert, "insert"},
+                                                                {XKB_KEY_KP_Insert, "insert"},
+                                                                {XKB_KEY_Home, "home"},
+                                                                {XKB_KEY_KP_Home, "home"},
+                                                                {XKB_KEY_End, "end"},
+                                                                {XKB_KEY_KP_End, "end"},
+                                                                {XKB_KEY_Prior, "pageup"},
+                                                                {XKB_KEY_KP_Prior, "pageup"},
+                                                                {XKB_KEY_Next, "pagedown"},
+                                                                {XKB_KEY_KP_Next, "pagedown"},
+                                                                {XKB_KEY_Left, "left"},
+                                                                {XKB_KEY_KP_Left, "left"},
+                                                                {XKB_KEY_Right, "right"},
+                                                                {XKB_KEY_KP_Right, "right"},
+                                                                {XKB_KEY_Up, "up"},
+                                                                {XKB_KEY_KP_Up, "up"},
+                                                                {XKB_KEY_Down, "down"},
+                                                                {XKB_KEY_KP_Down, "down"},
+                                                                {XKB_KEY_Menu, "menu"},
+                                                                {XKB_KEY_Print, "print"},
+                                                                {XKB_KEY_Sys_Req, "print"},
+                                                                {XKB_KEY_Pause, "pause"},
+                                                                {XKB_KEY_Break, "pause"}};
     if (symbol >= XKB_KEY_F1 && symbol <= XKB_KEY_F24) return "f" + std::to_string(symbol - XKB_KEY_F1 + 1);
     const auto found = names.find(symbol);
     return found == names.end() ? std::string() : std::string(found->second);
 }
 
-std::optional<KeyPressed> meaning_of(Stroke stroke) {
+std::optional<KeyPressed> meaning_of(Keystroke stroke) {
     if (std::string name = key_name(stroke.symbol); !name.empty()) return KeyPressed{{stroke.held, std::move(name)}};
     const char32_t character = xkb_keysym_to_utf32(stroke.symbol);
     if (character < U' ') return std::nullopt;
@@ -79,7 +94,7 @@ Composer::Composer(const Environment& environment) {
     xkb_context_unref(context);
 }
 
-std::optional<KeyPressed> Composer::feed(const Stroke& stroke) {
+std::optional<KeyPressed> Composer::feed(const Keystroke& stroke) {
     if (!state_ || is_shortcut(stroke.held)) return meaning_of(stroke);
     if (xkb_compose_state_feed(state_.get(), stroke.symbol) == XKB_COMPOSE_FEED_IGNORED) return std::nullopt;
     const xkb_compose_status status = xkb_compose_state_get_status(state_.get());

@@ -11,7 +11,7 @@
 namespace stillclick::x11 {
 
 /// A key that went down, with the layout applied.
-struct Stroke {
+struct Keystroke {
     xkb_keysym_t symbol = XKB_KEY_NoSymbol;
     Modifiers held;
 };
@@ -26,7 +26,7 @@ class Composer {
 public:
     explicit Composer(const Environment& environment);
 
-    std::optional<KeyPressed> feed(const Stroke& stroke);
+    std::optional<KeyPressed> feed(const Keystroke& stroke);
     /// Forgets a sequence that was begun.
     void reset();
 

@@ -11,8 +11,7 @@ namespace stillclick::testing {
 /// A tap on a desk, which tells what it heard in words that are easy to compare.
 class Listener {
 public:
-    explicit Listener(Desk& desk)
-        : desk_(desk), tap_(open_x11_tap({desk.display()}, {desk.environment().begin(), desk.environment().end()})) {}
+    explicit Listener(Desk& desk) : desk_(desk), tap_(open_x11_tap({desk.display()}, desk.environment())) {}
 
     /// All that was done since the last call. A move to a far corner marks the end, and is left out.
     std::vector<InputEvent> events() {
