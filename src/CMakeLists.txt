@@ -36,3 +36,9 @@ layer(report store vision)
 target_link_libraries(report PRIVATE spdlog::spdlog)
 
 layer(runner player recorder report)
+
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(stillclick ${commands})
+target_link_libraries(stillclick PRIVATE runner)
+set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS STILLCLICK_VERSION="${PROJECT_VERSION}")
+install(TARGETS stillclick)

@@ -23,9 +23,17 @@ void write_in_place(const fs::path& path, std::string_view content) {
     if (!out) throw std::system_error(last_error());
 }
 
-void replace(const fs::path& path, std::string_view content) {
+fs::path new_draft_beside(const fs::path& path) {
     fs::create_directories(path.parent_path());
-    const fs::path draft = path.parent_path() / fmt::format(".stillclick-{:08x}.tmp", std::random_device()());
+    return path.parent_path() / fmt::format(".stillclick-{:08x}.tmp", std::random_device()());
+}
+
+MachineError unwritable(const fs::path& path, const std::system_error& error) {
+    return MachineError{fmt::format("cannot write {}: {}", path.string(), error.code().message())};
+}
+
+void replace(const fs::path& path, std::string_view content) {
+    const fs::path draft = new_draft_beside(path);
     try {
         write_in_place(draft, content);
         if (fs::exists(path)) fs::permissions(draft, fs::status(path).permissions());
@@ -75,8 +83,19 @@ void write_file(const fs::path& path, std::string_view content) try {
         replace(fs::weakly_canonical(fs::absolute(path)), content);
     }
 } catch (const std::system_error& error) {
-    throw MachineError(fmt::format("cannot write {}: {}", path.string(), error.code().message()));
+    throw unwritable(path, error);
 }
+
+void check_writable(const fs::path& path) try {
+    if (fs::is_directory(path)) throw std::system_error(std::make_error_code(std::errc::is_a_directory));
+    const fs::path draft = new_draft_beside(fs::absolute(path));
+    write_in_place(draft, "");
+    fs::remove(draft);
+} catch (const std::system_error& error) {
+    throw unwritable(path, error);
+}
+
+bool has_script_ending(const fs::path& path) { return path.extension() == ".yaml" || path.extension() == ".yml"; }
 
 bool stays_inside(const fs::path& name) {
     return !name.empty() && !name.has_root_path() && std::find(name.begin(), name.end(), "..") == name.end();
@@ -102,9 +121,9 @@ std::optional<std::string> MemoryPictures::read(const std::string& file) const {
 std::set<std::string> needed_files(const Script& script, const Pictures& pictures) {
     std::set<std::string> names;
     std::set<std::string> screenshots;
-    const auto add = [&](const Picture& picture) { names.insert(picture.file); };
-    walk(script,
-         {.image = add, .baseline = add, .step = [&](const Step& step) { screenshots.insert(step.screenshot); }});
+    walk(script, {.image = [&](const Picture& image) { names.insert(image.file); },
+                  .baseline = [&](const LooksLike& check) { names.insert(check.baseline.file); },
+                  .step = [&](const Step& step) { screenshots.insert(step.screenshot); }});
     screenshots.erase("");
     for (const std::string& screenshot : screenshots) {
         names.insert(screenshot_file(screenshot));

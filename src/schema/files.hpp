@@ -15,6 +15,12 @@ std::optional<std::string> read_file(const std::filesystem::path& path, size_t l
 /// Makes the folders that lead to it. A reader finds the old content or the new, never a part. Throws MachineError.
 void write_file(const std::filesystem::path& path, std::string_view content);
 
+/// Throws as write_file() would, but leaves the file as it is.
+void check_writable(const std::filesystem::path& path);
+
+/// `.yaml` or `.yml`.
+bool has_script_ending(const std::filesystem::path& path);
+
 /// Whether a name stays within the folder that it is looked for in: it is relative, and has no `..`.
 bool stays_inside(const std::filesystem::path& name);
 

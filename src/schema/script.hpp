@@ -179,7 +179,8 @@ Size parse_screen_size(std::string_view text);
 struct Script {
     std::string name;
     std::vector<Template> app;
-    std::optional<Pattern> attach;  ///< the title of an app that is already running, in place of `app`
+    std::optional<Template> folder;  ///< the app's working folder, from the script's
+    std::optional<Pattern> attach;   ///< the title of an app that is already running, in place of `app`
     ScreenSetup screen;
     std::optional<Account> account;
     std::map<std::string, std::string> vars;

@@ -87,6 +87,24 @@ size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
+std::string without_secrets(std::string_view text, const std::vector<std::string>& secrets) {
+    std::vector<bool> hidden(text.size());
+    for (const std::string& secret : secrets) {
+        for (size_t at = text.find(secret); at < text.size(); at = text.find(secret, at + 1)) {
+            std::fill_n(hidden.begin() + static_cast<ptrdiff_t>(at), secret.size(), true);
+        }
+    }
+    std::string shown;
+    for (size_t at = 0; at < text.size(); ++at) {
+        if (!hidden[at]) {
+            shown += text[at];
+        } else if (at == 0 || !hidden[at - 1]) {
+            shown += "***";
+        }
+    }
+    return shown;
+}
+
 std::string lowered(std::string_view text) {
     std::u32string characters = to_utf32(text);
     for (char32_t& character : characters) character = utf8proc_tolower(static_cast<utf8proc_int32_t>(character));

@@ -16,6 +16,9 @@ std::string normalised(std::string_view text);
 /// How many characters must be added, removed or replaced to turn one text into the other.
 size_t edit_distance(std::string_view a, std::string_view b);
 
+/// The text with `***` in place of each stretch that belongs to any of the secrets.
+std::string without_secrets(std::string_view text, const std::vector<std::string>& secrets);
+
 std::string lowered(std::string_view text);
 
 /// `; did you mean "click"?` for the choice that the word is a slip for, or nothing.

@@ -8,7 +8,7 @@ public:
     explicit Walk(const Walker& walker) : walker_(walker) {}
 
     void operator()(const Script& script) const {
-        each(script.app, script.attach, script.account, script.interruptions, script.steps);
+        each(script.app, script.folder, script.attach, script.account, script.interruptions, script.steps);
     }
     void operator()(const Account& account) const { each(account.name, account.place); }
     void operator()(const Interruption& interruption) const { each(interruption.when, interruption.dismiss); }
@@ -32,7 +32,7 @@ public:
     void operator()(const WindowOpen& open) const { each(open.title); }
     void operator()(const WindowClosed& closed) const { each(closed.title); }
     void operator()(const LooksLike& looks) const {
-        if (walker_.baseline) walker_.baseline(looks.baseline);
+        if (walker_.baseline) walker_.baseline(looks);
     }
 
     void operator()(const Target& target) const { each(target.label, target.near); }

@@ -10,7 +10,7 @@ namespace stillclick {
 struct Walker {
     std::function<void(const std::string& name)> variable;
     std::function<void(const Picture&)> image;
-    std::function<void(const Picture&)> baseline;
+    std::function<void(const LooksLike&)> baseline;
     std::function<void(const Step&)> step;  ///< before its parts; those that dismiss interruptions too
 };
 

@@ -18,31 +18,35 @@ public:
     FileCheck(const Node& root, const Pictures& pictures, const std::string& script)
         : root_(root), pictures_(pictures), folder_(pictures_folder(script).string()) {}
 
-    void picture(const std::string& file, const std::string& named_by) {
+    void picture(const std::string& file, const std::string& named_by, std::string_view remedy) {
         if (!checked_.insert(file).second) return;
-        const auto bytes = pictures_.read(file);
-        if (!bytes) blame(named_by, fmt::format("{} is neither in {} nor beside the script", file, folder_));
-        attempt(file, named_by, [&] { check_png(*bytes); });
+        attempt(file, named_by, remedy, [&] {
+            const auto bytes = pictures_.read(file);
+            if (!bytes) throw UsageError(fmt::format("it is neither in {} nor beside the script", folder_));
+            check_png(*bytes);
+        });
     }
 
     void screenshot(const std::string& name) {
+        constexpr std::string_view remedy = "restore it, or delete this key to find the target by its description";
         if (name.empty() || !checked_.insert(notes_file(name)).second) return;
-        picture(screenshot_file(name), name);
+        picture(screenshot_file(name), name, remedy);
         Notes notes;
-        if (const auto json = pictures_.read(notes_file(name))) {
-            attempt(notes_file(name), name, [&] { notes = decode_notes(*json); });
-        }
+        attempt(notes_file(name), name, remedy, [&] {
+            if (const auto json = pictures_.read(notes_file(name))) notes = decode_notes(*json);
+        });
         for (const Sample& sample : notes.samples) {
-            if (!sample.picture.empty()) picture(screenshot_file(sample.picture), name);
+            if (!sample.picture.empty()) picture(screenshot_file(sample.picture), name, remedy);
         }
     }
 
 private:
-    void attempt(const std::string& file, const std::string& named_by, const std::function<void()>& use) const {
+    void attempt(const std::string& file, const std::string& named_by, std::string_view remedy,
+                 const std::function<void()>& use) const {
         try {
             use();
         } catch (const UsageError& error) {
-            blame(named_by, fmt::format("cannot use {}: {}", file, error.what()));
+            blame(named_by, fmt::format("cannot use {}: {}; {}", file, error.what(), remedy));
         }
     }
 
@@ -71,13 +75,13 @@ Script read_script(std::string_view text, const std::string& file, const Picture
         auto script = yaml::decoded<Script>(root);
         if (pictures == nullptr) return script;
         FileCheck check(root, *pictures, file);
-        const auto picture = [&](const Picture& image) { check.picture(image.file, image.file); };
-        const auto baseline = [&](const Picture& image) {
-            if (baselines == Baselines::required) picture(image);
+        const auto baseline = [&](const LooksLike& looks) {
+            const std::string& name = looks.baseline.file;
+            if (baselines == Baselines::required) check.picture(name, name, "`run --accept` makes a new baseline");
         };
-        walk(script, {.image = picture, .baseline = baseline, .step = [&](const Step& step) {
-                          check.screenshot(step.screenshot);
-                      }});
+        walk(script, {.image = [&](const Picture& image) { check.picture(image.file, image.file, "restore it"); },
+                      .baseline = baseline,
+                      .step = [&](const Step& step) { check.screenshot(step.screenshot); }});
         return script;
     } catch (const Problem& problem) {
         throw yaml::located(problem, source, file);
@@ -90,6 +94,7 @@ UsageError error_in_script(std::string_view text, const std::string& file, std::
                            const std::string& message) {
     const std::string source = yaml::unified(text);
     const Node root = yaml::parse(source);
+    if (const Node* entry = root.find(part)) return yaml::located({entry->key_begin, message}, source, file);
     const Node* found = root.search([&](const Node& node) { return node.text.find(part) != std::string::npos; });
     const size_t begin = found != nullptr ? found->begin : root.begin;
     const size_t exact = source.find(part, begin);

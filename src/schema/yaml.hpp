@@ -16,7 +16,8 @@ Script read_script(std::string_view text, const std::string& file, const Picture
 
 std::string write_script(const Script& script);
 
-/// An error in the same form for a script that was read, at the first value that holds `part`.
+/// An error in the same form for a script that was read, at the header's key `part`, or else at the first value
+/// that holds it.
 UsageError error_in_script(std::string_view text, const std::string& file, std::string_view part,
                            const std::string& message);
 

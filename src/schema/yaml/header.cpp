@@ -125,6 +125,7 @@ const Fields<Script>& script_fields() {
         {{"format"}, [](const Node&, Script&) {}, [](const Script&) { return encode(current_format); }},
         field("name", &Script::name),
         {{"app"}, read_app, [](const Script& script) { return encode_list(script.app); }},
+        field("folder", &Script::folder),
         field("attach", &Script::attach),
         {{"screen"}, field("screen", &Script::screen).read, write_screen},
         {{"account"},

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "runner/ending.hpp"
+#include "store/store.hpp"
+
+namespace stillclick {
+
+/// One option or positional argument. Commands list these, so that only main.cpp pays for compiling CLI11.
+struct Option {
+    std::string name;   ///< `--json`, or `SCRIPT` for a positional one, which is required
+    std::string value;  ///< what help calls its value: `FILE`
+    std::string help;
+    std::variant<bool*, std::optional<std::string>*, std::vector<std::string>*> into;
+    std::string letter;  ///< a short name: `-v`
+};
+
+class Command {
+public:
+    struct Help {
+        std::string name;
+        std::string summary;
+        std::string example;
+    };
+
+    virtual ~Command() = default;
+    virtual Help help() const = 0;
+    /// They point into this object.
+    virtual std::vector<Option> options() = 0;
+    /// Takes the words after `--`, as they were typed.
+    virtual void take_rest(const std::vector<std::string>& words);
+    virtual Ending run() = 0;
+    /// Comes after run() has thrown, or in its place after bad usage, when some options may have been read.
+    virtual void broke(const std::exception& /*error*/) {}
+
+protected:
+    Option store_option();
+    std::filesystem::path store_file() const { return store_.value_or(std::string(default_store)); }
+
+private:
+    std::optional<std::string> store_;
+};
+
+std::unique_ptr<Command> record_command();
+std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> check_command();
+
+}  // namespace stillclick

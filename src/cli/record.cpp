@@ -1,0 +1,62 @@
+#include <iostream>
+
+#include "cli/command.hpp"
+#include "platform/stop.hpp"
+#include "runner/launch.hpp"
+#include "runner/recording.hpp"
+#include "schema/text.hpp"
+
+namespace stillclick {
+namespace {
+
+class RecordCommand : public Command {
+public:
+    Help help() const override {
+        return {"record", "Do a task once in an app, and save it as a script",
+                "stillclick record flow.yaml [OPTIONS] -- APP ARGS..."};
+    }
+
+    std::vector<Option> options() override {
+        return {{"SCRIPT", "", "The script to write, such as flow.yaml", &path_},
+                {"--account", "NAME", "Replay only while the app shows this account", &account_},
+                {"--name", "TEXT", "What the script does, for reports", &name_},
+                {"--display", ":N", "Use this X display and not a sandbox", &display_},
+                {"--attach", "TITLE", "Use the running app with this window title", &attach_},
+                {"--folder", "DIR", "Start the app in this folder", &folder_},
+                {"--screen", "WxH", "The size of the sandbox's screen (1920x1080)", &screen_},
+                store_option()};
+    }
+
+    void take_rest(const std::vector<std::string>& words) override { app_ = words; }
+
+    Ending run() override {
+        if (!has_script_ending(*path_)) throw UsageError("a script's name ends in .yaml or .yml, unlike " + *path_);
+        if (app_.empty() != attach_.has_value()) {
+            throw UsageError(
+                "name the app either after --, as in `record flow.yaml -- mousepad`, or with --attach TITLE");
+        }
+        if (account_ && normalised(*account_).empty()) throw UsageError("--account needs a name");
+        Library library(store_file());
+        catch_stop_signals();
+        make_recording({*path_, header(), account_, display_}, library, std::cout);
+        return Ending::passed;
+    }
+
+private:
+    Script header() const {
+        Script script{.name = name_.value_or(""), .app = portable_command(app_, *path_)};
+        if (attach_) script.attach = Pattern::parse(*attach_);
+        if (folder_) script.folder = portable_path(*folder_, *path_);
+        if (screen_) script.screen.size = parse_screen_size(*screen_);
+        return script;
+    }
+
+    std::optional<std::string> path_, account_, name_, display_, attach_, folder_, screen_;
+    std::vector<std::string> app_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> record_command() { return std::make_unique<RecordCommand>(); }
+
+}  // namespace stillclick

@@ -1,0 +1,12 @@
+#include "runner/ending.hpp"
+
+#include "schema/errors.hpp"
+
+namespace stillclick {
+
+Ending ending_of(const std::exception& error) {
+    if (dynamic_cast<const Stopped*>(&error) != nullptr) return Ending::stopped;
+    return dynamic_cast<const UsageError*>(&error) != nullptr ? Ending::bad_usage : Ending::machine;
+}
+
+}  // namespace stillclick

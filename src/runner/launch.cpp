@@ -1,0 +1,105 @@
+#include "runner/launch.hpp"
+
+#include <fmt/core.h>
+
+#include "platform/environment.hpp"
+#include "schema/errors.hpp"
+
+namespace stillclick {
+namespace fs = std::filesystem;
+namespace {
+
+fs::path folder_of(const fs::path& script) { return fs::weakly_canonical(fs::absolute(script).parent_path()); }
+
+bool is_dotted(const fs::path& word) { return !word.empty() && (*word.begin() == "." || *word.begin() == ".."); }
+
+/// A bare word that happens to name a folder is left alone: it may be a subcommand, or the module of `python3 -m`.
+bool names_file(const std::string& word, const fs::path& folder, bool is_program) {
+    if (word.empty() || fs::path(word).is_absolute()) return false;
+    if (is_program) return word.find('/') != std::string::npos;
+    std::error_code ignored;
+    const fs::file_status status = fs::status(folder / word, ignored);
+    return is_dotted(word) || fs::is_regular_file(status) ||
+           (fs::exists(status) && word.find('/') != std::string::npos);
+}
+
+/// The words, with each path from the folder rewritten; in `--option=PATH` too.
+std::vector<std::string> with_paths(std::vector<std::string> words, const fs::path& folder,
+                                    const std::function<fs::path(const fs::path&)>& rewrite) {
+    for (std::string& word : words) {
+        const size_t start = word.starts_with('-') ? word.find('=') + 1 : 0;
+        const std::string value = word.substr(start);
+        if (!names_file(value, folder, &word == words.data())) continue;
+        word = word.substr(0, start) + rewrite((folder / value).lexically_normal()).string();
+    }
+    return words;
+}
+
+fs::path from_script(const fs::path& path, const fs::path& script) {
+    const fs::path relative = fs::absolute(path).lexically_normal().lexically_relative(folder_of(script));
+    return is_dotted(relative) ? relative : "." / relative;
+}
+
+/// A process that is started meanwhile inherits the folder.
+class WorkingFolder {
+public:
+    explicit WorkingFolder(const fs::path& folder) {
+        std::error_code error;
+        fs::current_path(folder, error);
+        if (error) throw UsageError(fmt::format("cannot start the app in {}: {}", folder.string(), error.message()));
+    }
+    WorkingFolder(const WorkingFolder&) = delete;
+    WorkingFolder& operator=(const WorkingFolder&) = delete;
+    ~WorkingFolder() {
+        std::error_code ignored;
+        fs::current_path(before_, ignored);
+    }
+
+private:
+    fs::path before_ = fs::current_path();
+};
+
+}  // namespace
+
+std::vector<Template> portable_command(const std::vector<std::string>& words, const fs::path& script) {
+    const auto rewrite = [&](const fs::path& path) { return from_script(path, script); };
+    std::vector<Template> command;
+    for (const std::string& word : with_paths(words, fs::current_path(), rewrite)) {
+        command.push_back(Template::literal(word));
+    }
+    return command;
+}
+
+Template portable_path(const fs::path& typed, const fs::path& script) {
+    return Template::literal((typed.is_absolute() ? typed : from_script(typed, script)).string());
+}
+
+std::vector<std::string> app_command(const Script& script, const fs::path& path, const Variables& values) {
+    std::vector<std::string> words;
+    words.reserve(script.app.size());
+    for (const Template& word : script.app) words.push_back(word.expand(values));
+    return with_paths(words, folder_of(path), [](const fs::path& whole) { return whole; });
+}
+
+Launch::Launch(const Script& script, const fs::path& path, SessionOptions options)
+    : script_(script), path_(fs::absolute(path)), attached_(options.attach), sandboxed_(!options.display) {
+    if (attached_ && !options.display) {
+        options.display = value_of(current_environment(), "DISPLAY");
+        if (options.display->empty()) throw MachineError("to attach to an app, give its --display or set DISPLAY");
+    }
+    options.screen = script.screen;
+    session_ = open_session(options);
+}
+
+Desktop Launch::start(const Variables& values) const {
+    if (attached_) return session_->start({});
+    const auto command = app_command(script_, path_, values);
+    // A version from the store may have outlived its folder.
+    const fs::path beside = fs::exists(folder_of(path_)) ? folder_of(path_) : fs::current_path();
+    const WorkingFolder folder(script_.folder ? beside / script_.folder->expand(values)
+                               : sandboxed_   ? session_->home()
+                                              : beside);
+    return session_->start(command);
+}
+
+}  // namespace stillclick

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "platform/session.hpp"
+
+namespace stillclick {
+
+/// A command that was typed in the working folder, as the script at this path holds it: words that name files become
+/// paths from the script's folder.
+std::vector<Template> portable_command(const std::vector<std::string>& words, const std::filesystem::path& script);
+
+/// The same for one path.
+Template portable_path(const std::filesystem::path& typed, const std::filesystem::path& script);
+
+/// The script's `app` with its values, and with whole paths for the words that name files from the script's folder.
+std::vector<std::string> app_command(const Script& script, const std::filesystem::path& path, const Variables& values);
+
+/// A session that starts the app of the script at this path, in the working folder that docs/scripts.md gives it.
+class Launch {
+public:
+    Launch(const Script& script, const std::filesystem::path& path, SessionOptions options);
+
+    Session& session() const { return *session_; }
+    Desktop start(const Variables& values) const;
+
+private:
+    const Script& script_;
+    std::filesystem::path path_;
+    bool attached_;
+    bool sandboxed_;
+    std::unique_ptr<Session> session_;
+};
+
+}  // namespace stillclick

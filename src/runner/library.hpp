@@ -1,0 +1,41 @@
+#pragma once
+
+#include "schema/files.hpp"
+#include "schema/yaml.hpp"
+#include "store/store.hpp"
+
+namespace stillclick {
+
+/// A script with all of its files, as they were at one moment.
+struct Source {
+    std::string given;           ///< as the person named it
+    std::filesystem::path path;  ///< of its file, or where that was
+    std::string text;
+    Script script;
+    Files files;
+    std::optional<Version> stored;  ///< if it came from the store
+};
+
+/// Each script that a folder holds at any depth, in order, or else the argument itself.
+/// Throws UsageError for a folder without any.
+std::vector<std::string> scripts_named_by(const std::string& argument);
+
+/// Where scripts come from: files, and a store that is made only once it is needed.
+class Library {
+public:
+    explicit Library(std::filesystem::path store_file) : store_file_(std::move(store_file)) {}
+
+    /// Takes a path, or a version such as `flow@3`. Throws UsageError for a bad script.
+    Source load(const std::string& given, Baselines baselines = Baselines::required);
+
+    const Store& store();
+
+    /// Keeps a picture for people to look at, beside the store, and gives its path.
+    std::string exhibit(std::string_view title, const Image& picture) const;
+
+private:
+    std::filesystem::path store_file_;
+    std::optional<Store> store_;
+};
+
+}  // namespace stillclick

@@ -1,0 +1,107 @@
+#include "runner/recording.hpp"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "recorder/record.hpp"
+#include "runner/launch.hpp"
+#include "runner/script_writer.hpp"
+#include "schema/log.hpp"
+
+namespace stillclick {
+namespace fs = std::filesystem;
+namespace {
+
+/// Prints each step when it is added, and again when it changes, as text does while it is typed.
+class StepPrinter {
+public:
+    explicit StepPrinter(std::ostream& out) : out_(out) {}
+
+    void show(const std::vector<Step>& steps) {
+        shown_.resize(steps.size());
+        for (size_t index = 0; index < steps.size(); ++index) {
+            const std::string line = describe(steps[index].action);
+            if (std::exchange(shown_[index], line) != line) out_ << fmt::format("  {:>3}  {}\n", index + 1, line);
+        }
+        out_.flush();
+    }
+
+private:
+    std::ostream& out_;
+    std::vector<std::string> shown_;
+};
+
+/// `flow.saved`, or the first of `flow.saved-2`, ... that does not exist.
+fs::path new_folder_for_documents(const fs::path& script) {
+    fs::path folder = fs::path(script).replace_extension(".saved");
+    for (int number = 2; fs::exists(folder); ++number) folder.replace_extension(fmt::format(".saved-{}", number));
+    return folder;
+}
+
+void keep_documents(Session& session, const fs::path& script, std::ostream& out) {
+    const fs::path folder = new_folder_for_documents(script);
+    if (session.keep_saved_files(folder))
+        out << "The files that you saved in the sandbox are in " << folder.string() << "\n";
+}
+
+void finish(const Script& script, const RecordingOptions& options, ScriptWriter& writer, std::ostream& out) {
+    const std::string path = options.path.string();
+    if (script.steps.empty() && fs::exists(options.path)) {
+        out << "Nothing was recorded, so " << path << " is as it was.\n";
+        return;
+    }
+    writer.write(write_script(script), {});
+    const Version version = writer.finish();
+    out << fmt::format("Saved {} with {} step{}, as version {}.\n", path, script.steps.size(),
+                       script.steps.size() == 1 ? "" : "s", version.number);
+    if (const auto& old = writer.replaced(); old && *old != version) {
+        out << fmt::format("What was there before is version {} in the store.\n", old->number);
+    }
+    if (!script.secrets.empty()) {
+        out << fmt::format("Secret text was not saved. To replay, set in the environment: {}\n",
+                           fmt::join(script.secrets, ", "));
+    }
+    if (options.account && !script.account) {
+        log::warning("the app never showed the account \"{}\", so a replay will not check it", *options.account);
+    }
+}
+
+}  // namespace
+
+void make_recording(const RecordingOptions& options, Library& library, std::ostream& out) {
+    const std::string path = options.path.string();
+    // Whatever would keep the script from being saved is found before the person has done any work.
+    read_script(write_script(options.header), path);
+    check_writable(options.path);
+    ScriptWriter writer(library.store(), options.path);
+
+    const Launch launch(
+        options.header, options.path,
+        {.attach = options.header.attach, .display = options.display, .visible = true, .recording = true});
+    Session& session = launch.session();
+    StepPrinter printer(out);
+    const RecordOptions recording{
+        .header = options.header,
+        .stem = options.path.stem().string(),
+        .account = options.account,
+        .home = session.home().string(),
+        .on_ready =
+            [&] { out << "Recording " << path << ". To finish, press Ctrl+C here or close the app.\n"
+                      << std::flush; },
+        .on_progress =
+            [&](const Script& script, const Files& files) {
+                writer.write(write_script(script), files);
+                printer.show(script.steps);
+            }};
+    const Desktop desktop = launch.start({});
+    try {
+        finish(record(desktop, *session.tap(), recording), options, writer, out);
+    } catch (const std::exception&) {
+        keep_documents(session, options.path, out);
+        throw;
+    }
+    keep_documents(session, options.path, out);
+}
+
+}  // namespace stillclick
