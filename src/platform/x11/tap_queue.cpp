@@ -1,6 +1,7 @@
 #include "platform/x11/tap_queue.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace stillclick::x11 {
 namespace {
@@ -27,7 +28,7 @@ void EventQueue::add_key(Instant at, uint32_t code, const Keystroke& stroke) {
 }
 
 EventQueue::Ticket EventQueue::offered(uint32_t code, std::optional<Instant> at) {
-    offers_likely_ = true;
+    offers_likely_ = heard_from_ = true;
     const auto key = std::ranges::find_if(entries_, [&](const Entry& entry) {
         return entry.stage == Stage::waiting && entry.stroke && entry.code == code &&
                (!at || std::chrono::abs(entry.event.at - *at) <= stamp_tolerance);
@@ -44,6 +45,7 @@ EventQueue::Ticket EventQueue::offered(uint32_t code, std::optional<Instant> at)
 void EventQueue::answered(Ticket ticket, bool taken) {
     const auto key = std::ranges::find(entries_, ticket, &Entry::ticket);
     if (ticket == 0 || key == entries_.end()) return;
+    heard_from_ = true;
     key->stage = taken ? Stage::taken : Stage::settled;
     composing_ = taken && !key->caused_output;
 }
@@ -67,7 +69,8 @@ void EventQueue::insert_output(Entry entry, Instant now) {
 }
 
 bool EventQueue::still_waits(const Entry& entry, Instant now) const {
-    const Duration age = now - entry.event.at;
+    // A slow app may be far behind, so the wait counts from the last sign that it is still working through the keys.
+    const Duration age = now - std::max(entry.event.at, last_heard_from_);
     if (entry.stage == Stage::offered) return age < wait_for_answer;
     if (entry.stage != Stage::waiting) return false;
     if (!entry.stroke) return composing_ && age < wait_for_commit_by_click;
@@ -79,6 +82,7 @@ std::optional<Instant> EventQueue::oldest() const {
 }
 
 std::vector<InputEvent> EventQueue::take(Instant now) {
+    if (std::exchange(heard_from_, false)) last_heard_from_ = now;
     std::vector<InputEvent> events;
     for (; !entries_.empty() && !still_waits(entries_.front(), now); entries_.pop_front()) {
         Entry& entry = entries_.front();

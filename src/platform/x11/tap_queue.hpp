@@ -54,6 +54,8 @@ private:
     bool composing_ = false;     ///< keys were taken, and no text has come of them yet
     Ticket last_ticket_ = 0;
     Instant last_given_;
+    bool heard_from_ = false;  ///< since the last take
+    Instant last_heard_from_;
     std::optional<Instant> first_taken_;  ///< since the last key, text or click that was given out
 };
 

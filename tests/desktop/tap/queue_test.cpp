@@ -36,6 +36,7 @@ TEST_CASE_METHOD(Queue, "a key and all after it wait for the input method's verd
     const auto ticket = press_and_offer('a');
     const Instant pressed = now;
     click();
+    CHECK(given().empty());
     now += 2s;
     CHECK(given().empty());
     CHECK(queue.oldest() == pressed);
@@ -67,6 +68,15 @@ TEST_CASE_METHOD(Queue, "a key that was not offered is let go by a later offer o
     CHECK(given().empty());
     now += 2s;
     CHECK(given() == "c");
+}
+
+TEST_CASE_METHOD(Queue, "keys wait for an app that is far behind but still offering them") {
+    for (const char letter : std::string("nihao")) press(letter);
+    for (const char letter : std::string("nihao")) {
+        now += 800ms;
+        queue.answered(queue.offered(letter, std::nullopt), true);
+        CHECK(given().empty());
+    }
 }
 
 TEST_CASE_METHOD(Queue, "a key that the input method makes up stands for the one that it took") {

@@ -1,0 +1,117 @@
+#include <fstream>
+
+#include "desktop/tap/listener.hpp"
+#include "support/catch.hpp"
+#include "support/fixture.hpp"
+#include "support/hand.hpp"
+
+using namespace stillclick;
+using namespace stillclick::testing;
+
+namespace {
+
+bool prints(Desk& desk, const Command& command, const std::string& text) {
+    return desk.run(command).output.find(text) != std::string::npos;
+}
+
+/// Starts "ibus" or "fcitx" with pinyin switched on, and points the toolkits at `module`.
+void start_input_method(Desk& desk, const std::string& name, const std::string& module) {
+    desk.environment().insert({{"GTK_IM_MODULE", module}, {"QT_IM_MODULE", module}, {"XMODIFIERS", "@im=" + name}});
+    if (name == "ibus") {
+        desk.start({"ibus-daemon", "--xim", "--panel=disable", "--emoji-extension=disable"});
+        wait_until("IBus has its engine", [&] {
+            desk.run({"ibus", "engine", "libpinyin"});
+            return prints(desk, {"ibus", "engine"}, "libpinyin\n");
+        });
+    } else {
+        const std::filesystem::path folder = desk.environment()["HOME"] + "/.config/fcitx5";
+        std::filesystem::create_directories(folder / "conf");
+        std::ofstream(folder / "profile") << "[Groups/0]\nName=Default\nDefault Layout=us\nDefaultIM=pinyin\n"
+                                             "[Groups/0/Items/0]\nName=keyboard-us\n[Groups/0/Items/1]\nName=pinyin\n"
+                                             "[GroupOrder]\n0=Default\n";
+        std::ofstream(folder / "config") << "[Behavior]\nActiveByDefault=True\n";
+        std::ofstream(folder / "conf/pinyin.conf") << "FirstRun=False\n";
+        desk.start({"fcitx5", "--disable=cloudpinyin,notifications,notificationitem"})
+            .wait_for_output("Loaded addon pinyin");
+    }
+    wait_until("the input method serves XIM", [&] { return prints(desk, {"xprop", "-root", "XIM_SERVERS"}, name); });
+}
+
+/// A toolkit connects to the input method in its own time, and until then keys come out as they are.
+void type_until_converted(Hand& hand, const Fixture& form) {
+    wait_until("the app uses the input method", [&] {
+        hand.type("nihao ");
+        return eventually([&] { return !form.events().empty() && form.events().back().ends_with("你好"); }, 2s);
+    });
+}
+
+}  // namespace
+
+TEST_CASE("text from an input method is heard as it was committed, in order with other keys") {
+    const auto [name, module, toolkit] =
+        GENERATE(table<std::string, std::string, std::string>({{"ibus", "ibus", "gtk3"},
+                                                               {"ibus", "ibus", "gtk4"},
+                                                               {"ibus", "ibus", "qt"},
+                                                               {"ibus", "xim", "tk"},
+                                                               {"fcitx", "fcitx", "gtk3"},
+                                                               {"fcitx", "fcitx", "gtk4"},
+                                                               {"fcitx", "fcitx", "qt"},
+                                                               {"fcitx", "xim", "tk"},
+                                                               {"fcitx", "ibus", "gtk3"}}));
+    CAPTURE(name, module, toolkit);
+    Desk desk({.accessibility = false});
+    start_input_method(desk, name, module);
+    const Fixture form("form_" + toolkit);
+    form.start(desk);
+    Hand hand(desk, 50ms);
+    hand.click(form.place("Name"));
+    type_until_converted(hand, form);
+    const std::string before = form.events().back();
+
+    Listener listener(desk);
+    hand.press("n i x BackSpace h a o space Left Right w o Escape 4 2 o k Return z h o n g w e n 1");
+    form.wait_for(before + "你好42ok中文");
+    CHECK(listener.transcript() == "你好<left><right>42ok中文");
+
+    desk.call({"xdotool", "type", "--delay", "0", "7nihao 8zhongwen 9"});
+    hand.press("ctrl+e");
+    CHECK(listener.transcript() == "7你好8中文9<ctrl+e>");
+}
+
+TEST_CASE("an input method that starts after the tap is followed, also in a terminal") {
+    const std::string name = GENERATE("ibus", "fcitx");
+    Desk desk({.accessibility = false});
+    Listener listener(desk);
+    start_input_method(desk, name, "xim");
+    desk.start({"xterm", "-T", "Terminal", "-e", "tee typed"});
+    Hand hand(desk, 50ms);
+    hand.perform("search --sync --onlyvisible --name Terminal windowactivate --sync");
+    wait_until("the terminal gets the converted text, and the tap too", [&] {
+        hand.press("n i h a o space Return");
+        return listener.transcript() == "你好<enter>";
+    });
+    hand.type("zhongwen ");
+    const auto events = listener.events();
+    REQUIRE(events.size() == 1);
+    const auto& key = std::get<KeyPressed>(events[0].what);
+    CHECK(key.text == "中文");
+    CHECK(key.chord == Chord());
+    CHECK(key.begun.value() < events[0].at);
+    hand.press("Return");
+    CHECK(eventually([&] { return std::ranges::count(lines_of(desk.folder() / "typed"), "中文") == 1; }));
+}
+
+TEST_CASE("keys for a program that bypasses the input method come out as they are") {
+    Desk desk({.accessibility = false});
+    start_input_method(desk, GENERATE("ibus", "fcitx"), "gtk-im-context-simple");
+    const Fixture form("form_gtk3");
+    form.start(desk);
+    Listener listener(desk);
+    Hand hand(desk, 50ms);
+    hand.click(form.place("Name"));
+    listener.events();
+    hand.type("nihao 1");
+    form.wait_for("name nihao 1");
+    CHECK(listener.transcript() == "nihao 1");
+    CHECK(!listener.tap().holding_since());
+}
