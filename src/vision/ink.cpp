@@ -2,8 +2,9 @@
 
 #include <cmath>
 #include <numbers>
-#include <opencv2/imgproc.hpp>
+#include <span>
 
+#include "vision/glyphs.hpp"
 #include "vision/pieces.hpp"
 
 namespace stillclick {
@@ -15,7 +16,20 @@ Number weighted(Number blue, Number green, Number red) {
     return std::abs(blue) + 6 * std::abs(green) + std::abs(red);
 }
 
-cv::Vec3i offset(Pixel pixel, const Colour& paper) { return cv::Vec3i(colour_of(pixel)) - cv::Vec3i(paper); }
+/// How far each pixel is from the paper; negative where it is lighter.
+cv::Mat_<short> depths(const Image& image, Pixel paper) {
+    cv::Mat_<short> depth(image.size(), 0);
+    for (int y = 0; y < image.rows; ++y) {
+        for (int x = 0; x < image.cols; ++x) {
+            const Pixel pixel = pixel_at(image, x, y);
+            if (distance(pixel, paper) <= 2 * smooth_step) continue;
+            const cv::Vec3i apart = cv::Vec3i(colour_of(paper)) - cv::Vec3i(colour_of(pixel));
+            const int sign = apart[0] + 6 * apart[1] + apart[2] < 0 ? -1 : 1;
+            depth(y, x) = short(sign * weighted(apart[0], apart[1], apart[2]));
+        }
+    }
+    return depth;
+}
 
 /// A caret in the middle of a mark runs through its box and out at the top.
 bool is_crossed(const Image& image, const Rect& box, int x, Pixel paper) {
@@ -58,6 +72,27 @@ bool agree(const cv::Mat& a, const cv::Mat& b, Point shift) {
     return true;
 }
 
+/// A bullet and an asterisk are round, of one piece, solid in the middle and the same in a mirror. Unlike a plus they
+/// have ink off their axes, and unlike an x on them.
+bool is_echo(const cv::Mat_<uchar>& glyph) {
+    const int width = glyph.cols;
+    const int height = glyph.rows;
+    if (std::abs(width - height) > 1 + height / 5) return false;
+    cv::Mat paper;
+    cv::copyMakeBorder(glyph <= half_ink, paper, 1, 1, 1, 1, cv::BORDER_CONSTANT, 255);
+    if (connected_parts(paper, 8).size() > 1 || connected_parts(glyph > faint_ink, 8).size() > 1) return false;
+    const double mass = cv::sum(glyph)[0];
+    const Size quarter((width - 1) / 2 - width / 8, (height - 1) / 2 - height / 8);
+    const Rect heart(Point((width - 1) / 2, (height - 1) / 2), Point(width / 2 + 1, height / 2 + 1));
+    cv::Mat mirrored;
+    cv::flip(glyph, mirrored, 1);
+    const bool off_axes = cv::sum(glyph(Rect(Point(0, height - quarter.height), quarter)))[0] > 0.025 * mass;
+    const bool on_axis = std::max({glyph(0, width / 2), glyph(0, (width - 1) / 2), glyph(height / 2, 0)}) > 80;
+    const bool square = height > 5 && mass > 0.9 * 255 * width * height;
+    return cv::mean(glyph(heart))[0] > 140 && off_axes && on_axis && !square &&
+           cv::norm(glyph, mirrored, cv::NORM_L1) < 0.6 * mass;
+}
+
 }  // namespace
 
 Ink ink_of(const Image& image, const Rect& box) {
@@ -65,20 +100,18 @@ Ink ink_of(const Image& image, const Rect& box) {
     if (area.empty()) return {};
     const Pixel paper = paper_around(image, area);
     Ink ink{.colour = colour_of(paper), .paper = colour_of(paper)};
-    cv::Mat_<short> depth(area.size());
-    for (int y = 0; y < area.height; ++y) {
-        const auto* row = image.ptr<Pixel>(area.y + y) + area.x;
-        for (int x = 0; x < area.width; ++x) {
-            const cv::Vec3i apart = offset(row[x], ink.paper);
-            depth(y, x) =
-                short(distance(row[x], paper) <= 2 * smooth_step ? 0 : weighted(apart[0], apart[1], apart[2]));
-        }
-    }
+    cv::Mat_<short> depth = depths(image(area), paper);
     for (int x = 0; x < area.width; ++x) {
         if (is_crossed(image, area, area.x + x, paper)) depth.col(x).setTo(0);
     }
-    const double deepest = std::max<short>(1, *std::max_element(depth[0], depth[0] + depth.total()));
+    const auto [lightest, darkest] = std::minmax_element(depth[0], depth[0] + depth.total());
+    const int sign = *darkest >= -*lightest ? 1 : -1;
+    const double deepest = std::max({1, int(*darkest), -*lightest});
+    // A faint shadow or gleam, on the other side of the paper's tone, is not ink.
+    for (short& level : std::span(depth[0], depth.total()))
+        level = short(level * sign > 0 || std::abs(level) > 0.35 * deepest ? std::abs(level) : 0);
     depth.convertTo(ink.coverage, CV_8U, 255 / deepest);
+    erase_underlines(ink.coverage);
     const cv::Vec3d direction = mean_direction(image, area, ink.paper);
     const double length = weighted(direction[0], direction[1], direction[2]);
     if (length > 0) ink.colour = cv::Vec3d(ink.paper) + direction * (deepest / length);
@@ -86,9 +119,10 @@ Ink ink_of(const Image& image, const Rect& box) {
 }
 
 bool same_ink(const Ink& a, const Ink& b) {
-    // In other colours, the faint edge of a mark may fall just inside or just outside its box.
+    // In other colours, the faint edge of a mark may fall just inside or just outside its box; and an
+    // underline makes the box taller.
     const Size extra = a.coverage.size() - b.coverage.size();
-    if (a.coverage.empty() || b.coverage.empty() || std::abs(extra.width) > 2 || std::abs(extra.height) > 2)
+    if (a.coverage.empty() || b.coverage.empty() || std::abs(extra.width) > 2 || std::abs(extra.height) > 4)
         return false;
     for (const int dy : {0, -1, 1}) {
         for (const int dx : {0, -1, 1}) {
@@ -99,33 +133,14 @@ bool same_ink(const Ink& a, const Ink& b) {
 }
 
 bool is_masked(const Ink& ink) {
-    if (ink.coverage.empty()) return false;
-    cv::Mat labels;
-    cv::Mat_<int> stats;
-    cv::Mat centres;
-    const int count =
-        cv::connectedComponentsWithStats(ink.coverage > 90, labels, stats, centres, 8, CV_32S, cv::CCL_WU);
-    for (int i = 1; i < count; ++i) {
-        const Rect box(stats(i, 0), stats(i, 1), stats(i, 2), stats(i, 3));
-        // Bullets may touch, and then each is as wide as it is high.
-        const double echoes = std::max(1.0, std::round(double(box.width) / (box.height + 1)));
-        const Rect first(box.x, box.y, int(box.width / echoes), box.height);
-        const bool round = std::abs(first.width - first.height) <= 1 + first.height / 4;
-        if (box.height < 3 || box.height < ink.coverage.rows - 2 || !round) return false;
-        if (std::abs(stats(i, 4) / echoes -
-                     double(stats(1, 4)) / std::max(1.0, std::round(double(stats(1, 2)) / (box.height + 1)))) >
-            0.3 * stats(i, 4) / echoes)
-            return false;
-        // A bullet and an asterisk are solid in the middle and empty in the corners, which no letter is.
-        const cv::Mat glyph = ink.coverage(first);
-        const Rect heart(first.width / 2 - 1 + first.width % 2, first.height / 2 - 1 + first.height % 2,
-                         2 - first.width % 2, 2 - first.height % 2);
-        if (cv::mean(glyph(heart))[0] < 150) return false;
-        cv::Mat mirrored;
-        cv::flip(glyph, mirrored, 1);
-        if (cv::norm(glyph, mirrored, cv::NORM_L1) > 0.5 * cv::sum(glyph)[0]) return false;
-    }
-    return count > 1;
+    const cv::Mat line = trimmed(ink.coverage, half_ink);
+    if (line.rows < 3) return false;
+    const std::vector<Rect> echoes = glyph_boxes(line, half_ink);
+    const double mass = cv::sum(line)[0] / double(echoes.size());
+    return std::ranges::all_of(echoes, [&](const Rect& box) {
+        const cv::Mat echo = line(box);
+        return box.height >= line.rows - 1 && std::abs(cv::sum(echo)[0] - mass) < 0.35 * mass && is_echo(echo);
+    });
 }
 
 double contrast(const Ink& ink) { return cv::norm(cv::Vec3d(ink.colour) - cv::Vec3d(ink.paper), cv::NORM_INF) / 255; }

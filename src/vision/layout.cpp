@@ -24,6 +24,13 @@ void take_pictures(const std::vector<Paper>& papers, std::vector<Piece>& pieces,
     });
 }
 
+/// A faint line, or a speck, that is part of no word.
+bool is_separator(const Phrase& word) {
+    const auto [shorter, longer] = std::minmax(word.box.width, word.box.height);
+    return word.strength < 64 && (shorter <= 2 || word.area * 8 < word.box.area()) &&
+           (longer >= 12 || word.strength < 40 || word.area <= 2);
+}
+
 bool in_toggle(const Rect& box, const std::vector<Toggle>& toggles) {
     return std::ranges::any_of(toggles, [&](const Toggle& toggle) { return encloses(grown(toggle.box, 2, 2), box); });
 }
@@ -59,12 +66,13 @@ Layout segment(const Image& image) {
     }
     std::erase_if(pieces.all, [&](const Piece& piece) { return in_toggle(piece.box, layout.toggles); });
     take_pictures(papers.all, pieces.all, layout.panels);
-    remove_trim(image, papers.all, pieces.all);
+    remove_trim(image, papers.all, pieces);
 
     std::vector<Phrase> words = find_words(pieces);
+
     layout.carets = take_carets(image, papers.all, words);
     for (const Phrase& phrase : join_words(image, std::move(words), pieces.uprights)) {
-        layout.marks.push_back({phrase.box, smallest_around(phrase.box, layout.panels)});
+        if (!is_separator(phrase)) layout.marks.push_back({phrase.box, smallest_around(phrase.box, layout.panels)});
     }
     sort_for_reading(layout.marks);
     return layout;

@@ -45,7 +45,7 @@ cv::Mat presented(const cv::Mat& coverage, const Presentation& how) {
 
 Reading result_of(tesseract::TessBaseAPI& engine) {
     const std::unique_ptr<char[]> text(engine.GetUTF8Text());
-    Reading reading{normalised(text ? text.get() : "")};
+    Reading reading{to_utf32(normalised(text ? text.get() : ""))};
     const std::unique_ptr<tesseract::ResultIterator> symbol(engine.GetIterator());
     if (reading.text.empty() || !symbol) return reading;
     reading.confidence = 100;
@@ -74,7 +74,7 @@ tesseract::TessBaseAPI& Ocr::engine(Language language) {
         throw MachineError(
             fmt::format("Tesseract has no model '{}': install the package {}", model.name, model.package));
     }
-    loaded->SetPageSegMode(tesseract::PSM_RAW_LINE);
+
     slot = std::move(loaded);
     return *slot;
 }
@@ -85,9 +85,14 @@ Reading Ocr::read(const cv::Mat& coverage, Language language, int variant) {
     omp_set_max_active_levels(0);
     tesseract::TessBaseAPI& reader = engine(language);
     const cv::Mat line = presented(coverage, presentations[variant]);
-    reader.SetImage(line.data, line.cols, line.rows, 1, int(line.step));
-    reader.SetSourceResolution(300);
-    return result_of(reader);
+    // Tesseract reads best when it finds the baseline itself, but in a glyph or two it may find no line.
+    for (const auto mode : {tesseract::PSM_SINGLE_LINE, tesseract::PSM_RAW_LINE}) {
+        reader.SetPageSegMode(mode);
+        reader.SetImage(line.data, line.cols, line.rows, 1, int(line.step));
+        reader.SetSourceResolution(300);
+        if (Reading reading = result_of(reader); !reading.text.empty()) return reading;
+    }
+    return {};
 }
 
 }  // namespace stillclick

@@ -14,7 +14,7 @@ namespace stillclick {
 enum class Language { english, chinese };
 
 struct Reading {
-    std::string text;       ///< normalised
+    std::u32string text;    ///< normalised
     double confidence = 0;  ///< of its least certain character, from 0 to 100
 };
 

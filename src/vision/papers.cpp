@@ -20,7 +20,8 @@ struct Region {
     int hull = 0;     ///< the area with the holes in each row filled
     int grainy = 0;   ///< area of the runs that have a grain, as those in a photograph do
     Run last{.y = -1};
-    Run longest;
+    Pixel fill = 0;  ///< its commonest colour, by a running vote
+    int votes = 0;
 };
 
 int end_of_run(const Pixel* row, int x, int width) {
@@ -61,7 +62,16 @@ void add(Region& region, const Run& run, const Image& image) {
     region.grainy += has_grain(image, run) ? run.length() : 0;
     region.runs += 1;
     region.last = run;
-    if (run.length() > region.longest.length()) region.longest = run;
+    const Pixel colour = pixel_at(image, (run.begin + run.end) / 2, run.y);
+    region.votes += smooth(colour, region.fill) ? run.length() : -run.length();
+    if (region.votes < 0) region.fill = colour;
+    region.votes = std::abs(region.votes);
+}
+
+/// A glossy face changes its shade in steps, each of which runs from one side of it to the other.
+bool is_sheen(const Run& upper, const Run& lower, int step) {
+    const bool flush = upper.begin == lower.begin || upper.end == lower.end;
+    return step <= 14 && flush && std::min(upper.length(), lower.length()) >= 12;
 }
 
 /// Leaves the number of its region in each run.
@@ -72,7 +82,9 @@ std::vector<Region> connect(const Image& image, std::vector<Run>& runs) {
         const int begin = std::max(runs[upper].begin, runs[lower].begin);
         const int end = std::min(runs[upper].end, runs[lower].end);
         const int x = (begin + end) / 2;
-        if (!smooth(pixel_at(image, x, runs[upper].y), pixel_at(image, x, runs[lower].y))) return;
+        const Pixel above = pixel_at(image, x, runs[upper].y);
+        const Pixel below = pixel_at(image, x, runs[lower].y);
+        if (!smooth(above, below) && !is_sheen(runs[upper], runs[lower], distance(above, below))) return;
         sets.join(upper, lower);
         stacked[lower] += end - begin;
     });
@@ -111,8 +123,9 @@ Wall wall_from(const Image& image, Point start, Point step, Pixel fill) {
 }
 
 /// Whether a region of a glyph's size is the hole in a glyph or the body of an icon, rather than a small button.
-bool is_part_of_ink(const Image& image, const Region& region, Pixel fill) {
+bool is_part_of_ink(const Image& image, const Region& region) {
     constexpr int strong = 80;
+    const Pixel fill = region.fill;
     const Rect& box = region.box;
     const Point middle = centre(box);
     const std::array walls{
@@ -121,12 +134,14 @@ bool is_part_of_ink(const Image& image, const Region& region, Pixel fill) {
     const int side = std::min(box.width, box.height);
     const auto stroke = [&](const Wall& wall) { return wall.strength > strong && wall.thickness * 15 >= side; };
     if (std::ranges::count_if(walls, stroke) >= 3) return true;
+    const auto strong_walls = std::ranges::count_if(walls, [](const Wall& wall) { return wall.strength > strong; });
+    const bool holds_label = region.area < region.hull && region.area >= 0.75 * region.hull;
+    if (!holds_label) return strong_walls >= 3;
     if (std::ranges::count_if(walls, [](const Wall& wall) { return wall.beyond > strong; }) < 3) return false;
-    const bool holds_label = region.area < region.hull && region.area >= 0.8 * region.hull;
-    return !holds_label || side < 22 || (side <= 32 && region.hull < 0.96 * box.area());
+    return region.area < 0.8 * region.hull || side < 22 || (side <= 32 && region.hull < 0.96 * box.area());
 }
 
-bool is_paper(const Image& image, const Region& region, Pixel fill) {
+bool is_paper(const Image& image, const Region& region) {
     const auto [shorter, longer] = std::minmax(region.box.width, region.box.height);
     if (shorter < 9 || longer < 17 || region.grainy * 3 > region.area) return false;
     if (region.box.size() == image.size()) return region.area >= 3 * region.runs || is_rectangular(region);
@@ -135,7 +150,7 @@ bool is_paper(const Image& image, const Region& region, Pixel fill) {
         return thick || is_rectangular(region);
     }
     if (!is_rectangular(region)) return false;
-    return (region.box.width > 36 && region.box.width > 2 * region.box.height) || !is_part_of_ink(image, region, fill);
+    return (region.box.width > 36 && region.box.width > 2 * region.box.height) || !is_part_of_ink(image, region);
 }
 
 }  // namespace
@@ -144,10 +159,9 @@ Papers find_papers(const Image& image) {
     Papers papers{.runs = smooth_runs(image)};
     std::vector<int> numbers;
     for (const Region& region : connect(image, papers.runs)) {
-        const Pixel fill = pixel_at(image, (region.longest.begin + region.longest.end) / 2, region.longest.y);
-        const bool paper = is_paper(image, region, fill);
+        const bool paper = is_paper(image, region);
         numbers.push_back(paper ? int(papers.all.size()) : -1);
-        if (paper) papers.all.push_back({region.box, fill, is_rectangular(region)});
+        if (paper) papers.all.push_back({region.box, region.fill, is_rectangular(region)});
     }
     for (Run& run : papers.runs) run.paper = numbers[run.paper];
     std::erase_if(papers.runs, [](const Run& run) { return run.paper < 0; });

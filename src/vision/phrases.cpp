@@ -5,6 +5,7 @@
 #include <numbers>
 #include <utility>
 
+#include "vision/glyphs.hpp"
 #include "vision/ink.hpp"
 
 namespace stillclick {
@@ -15,14 +16,16 @@ int shared_columns(const Rect& a, const Rect& b) { return std::min(a.br().x, b.b
 
 void absorb(Phrase& phrase, const Phrase& other) {
     phrase.box |= other.box;
+    phrase.area += other.area;
+    phrase.strength = std::max(phrase.strength, other.strength);
     for (const Rect& glyph : other.glyphs) {
         auto place = std::ranges::upper_bound(phrase.glyphs, glyph.x, {}, &Rect::x);
-        const auto stacked = [&](const Rect& box) {
+        const auto shares = [&](const Rect& box) {
             return shared_columns(box, glyph) * 2 > std::min(box.width, glyph.width);
         };
-        if (place != phrase.glyphs.begin() && stacked(place[-1])) {
+        if (place != phrase.glyphs.begin() && shares(place[-1])) {
             place[-1] |= glyph;
-        } else if (place != phrase.glyphs.end() && stacked(*place)) {
+        } else if (place != phrase.glyphs.end() && shares(*place)) {
             *place |= glyph;
         } else {
             phrase.glyphs.insert(place, glyph);
@@ -78,22 +81,41 @@ bool parted(const Rect& a, const Rect& b, const std::vector<Rect>& uprights) {
            std::ranges::any_of(uprights, [&](const Rect& rule) { return overlaps(rule, between); });
 }
 
-/// A dot, an accent or a bar, and what it stands above or below.
-bool stacked(const Rect& a, const Rect& b) {
-    const auto [lesser, greater] = std::minmax(a, b, [](const Rect& p, const Rect& q) { return p.height < q.height; });
-    const Rect both = a | b;
-    const int apart = gap(a, b).y;
-    if (shared_columns(a, b) < (lesser.height <= 2 ? -2 : 1)) return false;
-    if (lesser.height * 5 <= greater.height * 2 + 3 && lesser.height <= 8) {
-        if (apart <= std::max(2, greater.height / 4) && lesser.width <= greater.width + 2 * greater.height) return true;
+/// The dot of an i, or an accent, and the letter under it.
+bool crowns(const Rect& dot, const Rect& letter) {
+    const int apart = letter.y - dot.br().y;
+    return apart >= 0 && apart <= std::max(2, letter.height / 3) && dot.height * 2 <= letter.height &&
+           dot.height <= 3 + letter.height / 8 && dot.width <= letter.height && shared_columns(dot, letter) > 0;
+}
+
+bool is_solid(const Phrase& phrase) {
+    int area = 0;
+    for (const Rect& glyph : phrase.glyphs) area += glyph.area();
+    return phrase.glyphs.size() <= 3 && (phrase.box.height <= 4 || phrase.area >= 0.85 * area);
+}
+
+/// Parts of one glyph or icon above one another, or a word and its underline.
+bool stacked(const Phrase& first, const Phrase& second) {
+    const bool first_is_lower = first.box.height < second.box.height;
+    const Phrase& minor = first_is_lower ? first : second;
+    const Rect& lesser = minor.box;
+    const Rect& greater = first_is_lower ? second.box : first.box;
+    const Rect both = lesser | greater;
+    const int apart = gap(lesser, greater).y;
+    if (shared_columns(lesser, greater) < (lesser.height <= 2 ? -2 : 1)) return false;
+    if (lesser.height <= 2 + greater.height / 8 && apart <= std::max(2, greater.height / 4)) {
+        if (lesser.width <= greater.width + 2 * greater.height) return true;
     }
     if (std::max(both.width, both.height) > 48) return false;
     // Bars or dots of one kind, as in an equals sign, a colon or the icon of a menu.
-    const bool aligned = std::abs(a.width - b.width) <= 2 && both.width <= std::max(a.width, b.width) + 1;
-    const bool bar = lesser.height * 3 <= lesser.width || (lesser.height <= 8 && lesser.width == lesser.height) ||
-                     lesser.height <= 4;
-    if (aligned && bar && apart <= std::max(lesser.height * 2 + 1, 5) && both.height <= 34) return true;
-    return apart <= std::max(2, both.height / 7) && both.height <= 1.3 * both.width && both.width <= 1.3 * both.height;
+    const bool bars = lesser.width >= 3 * lesser.height && lesser.height >= 2 && lesser.width * 2 > both.width;
+    const bool divides = is_solid(first) && is_solid(second) && std::abs(centre(lesser).x - centre(greater).x) <= 1;
+    const bool aligned = std::max(lesser.width, greater.width) + 2 >= both.width &&
+                         (bars || divides || std::abs(lesser.width - greater.width) <= 2);
+    const bool flat = lesser.height <= 8 && lesser.height <= lesser.width + 1 && is_solid(minor);
+    if (aligned && flat && apart <= std::max(lesser.height * 2 + 1, 5) && both.height <= 34) return true;
+    const bool square = both.height <= 1.3 * both.width && both.width <= 1.4 * both.height;
+    return square && apart <= std::max(2, both.height / 7) && first.glyphs.size() <= 2 && second.glyphs.size() <= 2;
 }
 
 bool one_word(const Phrase& left, const Phrase& right) {
@@ -113,7 +135,9 @@ bool one_cell_apart(const Phrase& left, const Phrase& right, double size) {
     // The digits of any font are of one width, and prove nothing.
     const auto like_first = [&](const Rect& glyph) { return std::abs(glyph.height - glyphs[0].height) <= 1; };
     if (glyphs.size() < 3 || (size > 11 && std::ranges::all_of(glyphs, like_first))) return false;
-    for (int step = 0; step < 45; ++step) {
+    // A size this small is that of low letters alone, which are about as wide as they are high.
+    const int steps = size <= 8.5 ? 55 : 29;
+    for (int step = 0; step < steps; ++step) {
         const double pitch = size * (0.6 + 0.012 * step);
         const auto first_cell = [&](const Rect& glyph) {
             return glyph.x + glyph.width / (2 * std::max(1.0, std::round(glyph.width / pitch)));
@@ -121,46 +145,74 @@ bool one_cell_apart(const Phrase& left, const Phrase& right, double size) {
         const Rect& last = left.glyphs.back();
         const double across = first_cell(right.glyphs[0]) - (last.br().x - (first_cell(last) - last.x));
         if (std::abs(across - 2 * pitch) > 0.25 * pitch) continue;
+        // Glyphs that touch fill their cells.
+        const auto fills = [&](const Rect& glyph) {
+            const double spare = std::max(1.0, std::round(glyph.width / pitch)) * pitch - glyph.width;
+            return spare > -1.8 && (glyph.width <= pitch || spare < 0.36 * pitch);
+        };
+        if (!std::ranges::all_of(glyphs, fills)) continue;
         std::complex<double> sum;
         for (const Rect& glyph : glyphs) sum += std::polar(1.0, 2 * std::numbers::pi * first_cell(glyph) / pitch);
-        if (std::abs(sum) >= 0.85 * double(glyphs.size())) return true;
+        if (std::abs(sum) >= (glyphs.size() < 8 ? 0.92 : 0.86) * double(glyphs.size())) return true;
     }
     return false;
 }
 
-/// How many pixels thick the strokes are.
-double stroke_width(const Ink& ink) {
-    cv::Mat padded;
-    cv::copyMakeBorder(ink.coverage, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED);
-    const Rect inner(0, 0, padded.cols - 1, padded.rows - 1);
-    const double outline = cv::norm(padded(inner), padded(inner + Point(1, 0)), cv::NORM_L1) +
-                           cv::norm(padded(inner), padded(inner + Point(0, 1)), cv::NORM_L1);
-    return 2 * cv::sum(padded)[0] / std::max(outline, 1.0);
+/// The arrow of a list that drops down.
+bool points_down(const Image& image, const Rect& box) {
+    if (box.height < 4 || box.width < 1.3 * box.height || box.width > 2.4 * box.height) return false;
+    const Pixel paper = paper_around(image, box);
+    const Rect tip = inked_part(image, {box.x, box.br().y - 1, box.width, 1}, paper);
+    return tip.width * 5 <= box.width * 2 + 2 && std::abs(centre(tip).x - centre(box).x) <= 1 &&
+           inked_part(image, {box.x, box.y, box.width, 2}, paper).width >= box.width - 1;
+}
+
+bool is_square(const Phrase& word) {
+    const Rect& box = word.box;
+    const auto spaced = [](const Rect& a, const Rect& b) { return a.br().x <= b.x; };
+    return std::ranges::adjacent_find(word.glyphs, spaced) == word.glyphs.end() && box.height >= 12 &&
+           box.width >= 0.7 * box.height && box.width <= 1.3 * box.height;
 }
 
 /// An icon is about square, and larger, bolder or more colourful than the text beside it.
 bool is_icon_beside(const Image& image, const Phrase& icon, const Phrase& text) {
     const Rect& box = icon.box;
     const double size = text_size(text);
-    if (box.height < 11 || box.height < 1.08 * size || box.width > 1.45 * box.height) return false;
-    if (box.width < 0.65 * box.height || text.box.width < 1.2 * size || text.box.height < 6) return false;
+    if (text.box.width < 1.2 * size || text.box.height < 6 || box.width < 0.65 * std::max<double>(box.height, size))
+        return false;
+    if (box.height < 11 || box.height < 1.08 * size || box.width > 1.45 * box.height) {
+        return box.height < 0.8 * size && points_down(image, box);
+    }
     if (box.height >= 1.5 * size && box.height > text.box.height + 2 && box.br().y > text.box.br().y) return true;
     const Ink picture = ink_of(image, box);
     const Ink label = ink_of(image, text.box);
-    return stroke_width(picture) > 1.45 * stroke_width(label) || chroma(picture.colour) > chroma(label.colour) + 50 ||
-           contrast(picture) < 0.6 * contrast(label);
+    return stroke_width(picture.coverage) > 1.45 * stroke_width(label.coverage) ||
+           chroma(picture.colour) > chroma(label.colour) + 50 || contrast(picture) < 0.6 * contrast(label);
 }
 
 bool is_punctuation(const Rect& glyph, double size) { return glyph.width <= 0.36 * size && glyph.height <= 0.9 * size; }
+
+/// An underscore, which may lie well below the line that it belongs to.
+bool hangs_in(const Rect& bar, const Rect& line) {
+    const bool level = bar.height <= 1 + line.height / 12 && bar.width <= 1.2 * line.height && bar.width >= 4;
+    return level && bar.y >= line.br().y && gap(bar, line).y <= 0.4 * line.height && gap(bar, line).x <= 2;
+}
 
 bool one_phrase(const Image& image, const Phrase& left, const Phrase& right) {
     const Rect &a = left.box, &b = right.box;
     const int apart = gap(a, b).x;
     const auto [lower, taller] = std::minmax(a.height, b.height);
     if (apart > 2 * std::max(taller, 3)) return false;
-    if (shared_rows(a, b) * 2 < lower && (lower * 3 > taller || shared_rows(a, b) < -1)) return false;
+    if (hangs_in(a, b) || hangs_in(b, a)) return true;
+    if (shared_rows(a, b) * 2 < lower && (lower * 2 > taller + 1 || shared_rows(a, b) < -1)) return false;
     if (taller > 40 && lower * 3 < taller && lower > 8 && apart > 0) return false;
+    const auto is_hairline = [](const Phrase& line, const Phrase& text) {
+        return line.box.width <= 2 && line.strength * 2 < text.strength;
+    };
+    if (is_hairline(left, right) || is_hairline(right, left)) return false;
     const double size = std::max({text_size(left), text_size(right), 5.0});
+    // The icons of a toolbar stand farther apart than the characters of any script.
+    if (is_square(left) && is_square(right) && apart >= 8 && apart > 0.45 * size) return false;
     // Chinese punctuation leaves most of its square empty.
     const bool airy = is_punctuation(left.glyphs.back(), size) || is_punctuation(right.glyphs.front(), size);
     if (apart > (airy ? 0.98 : 0.8) * size && !one_cell_apart(left, right, size)) return false;
@@ -172,13 +224,15 @@ bool one_phrase(const Image& image, const Phrase& left, const Phrase& right) {
 std::vector<Phrase> find_words(const Pieces& pieces) {
     std::vector<Phrase> words;
     words.reserve(pieces.all.size());
-    for (const Piece& piece : pieces.all) words.push_back({piece.box, piece.paper, {piece.box}});
+    for (const Piece& piece : pieces.all) words.push_back({piece, {piece.box}});
     const auto beside = [&](const Phrase& left, const Phrase& right) {
         return one_word(left, right) && !parted(left.box, right.box, pieces.uprights);
     };
-    // Letters first, so that a dot is offered to whole words and a low letter is not taken for one.
-    join_all(words, beside);
-    join_all(words, [&](const Phrase& a, const Phrase& b) { return stacked(a.box, b.box) || beside(a, b); });
+    // The surest bonds first, so that a dot is not left for the line above to take.
+    join_all(words, [&](const Phrase& a, const Phrase& b) {
+        return beside(a, b) || crowns(a.box, b.box) || crowns(b.box, a.box);
+    });
+    join_all(words, [&](const Phrase& a, const Phrase& b) { return stacked(a, b) || beside(a, b); });
     return words;
 }
 

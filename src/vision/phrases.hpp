@@ -5,9 +5,7 @@
 namespace stillclick {
 
 /// Pieces that are read together.
-struct Phrase {
-    Rect box;
-    int paper = -1;
+struct Phrase : Piece {
     std::vector<Rect> glyphs;  ///< from left to right; pieces above one another are one glyph
 };
 

@@ -30,16 +30,34 @@ public:
 private:
     const Rect& box_of(const Run& run) const { return papers_.all[run.paper].box; }
 
-    /// Between two papers lies a border. What is inside the inner one's box is ink that touches that border.
+    /// Between two papers lies a border. The ink that touches it belongs to the paper on its own side.
     void scan_between(const Run& left, const Run& right) {
         if (left.paper == right.paper) return scan_after(left, right.begin);
-        const bool left_is_outer = encloses(box_of(left), box_of(right));
-        if (!left_is_outer && !encloses(box_of(right), box_of(left)) && box_of(left).br().x > box_of(right).x) return;
-        if (left_is_outer || !encloses(box_of(right), box_of(left))) {
-            if (!left_is_outer) scan_after(left, right.begin);
-            return scan_before(right, left.end);
+        const Rect& first = box_of(left);
+        const Rect& second = box_of(right);
+        if (encloses(first, second)) {
+            scan_after(left, std::min(right.begin, past_border(second, second.x - 1, -1) + 1));
+            scan_before(right, left.end);
+        } else if (encloses(second, first)) {
+            scan_after(left, right.begin);
+            scan_before(right, std::max(left.end, past_border(first, first.br().x, 1)));
+        } else if (first.br().x <= second.x) {
+            scan_after(left, right.begin);
+            scan_before(right, left.end);
         }
-        scan_after(left, right.begin);
+    }
+
+    /// The first column, going outward from the side of a box, that is not the same all the way down.
+    int past_border(const Rect& box, int x, int step) const {
+        const int y = centre(box).y;
+        const int reach = box.height * 3 / 8;
+        for (int thickness = 0; thickness < 8 && x >= 0 && x < image_.cols; ++thickness, x += step) {
+            const Pixel middle = pixel_at(image_, x, y);
+            const bool even = distance(middle, pixel_at(image_, x, y - reach)) <= faintest_ink &&
+                              distance(middle, pixel_at(image_, x, y + reach)) <= faintest_ink;
+            if (!even && thickness > 0) break;
+        }
+        return x;
     }
 
     void scan_after(const Run& run, int end) {

@@ -1,38 +1,165 @@
 #include "vision/reader.hpp"
 
+#include <map>
+#include <unordered_map>
+
+#include "schema/text.hpp"
+#include "vision/excerpts.hpp"
+#include "vision/glyphs.hpp"
+#include "vision/lookalikes.hpp"
 #include "vision/ocr.hpp"
+#include "vision/proof.hpp"
+#include "vision/spelling.hpp"
 
 namespace stillclick {
 namespace {
 
-Language language_of(std::string_view text) {
-    return std::ranges::any_of(text, [](char c) { return uchar(c) >= 0xE3; }) ? Language::chinese : Language::english;
+/// Past these a mark is no line of text, and would only cost time.
+constexpr int tallest_line = 200;
+constexpr size_t most_memories = 4096;
+
+Language language_of(std::u32string_view text) {
+    return std::ranges::any_of(text, is_han) ? Language::chinese : Language::english;
 }
+
+bool could_be_text(const cv::Mat& coverage) { return !coverage.empty() && coverage.rows <= tallest_line; }
+
+/// What has been found out about one mark.
+struct Memory {
+    std::map<std::pair<Language, int>, Reading> readings;
+    std::map<std::u32string, Verdict> verdicts;
+    std::optional<std::optional<std::string>> text;
+};
 
 }  // namespace
 
 struct Reader::State {
+    Memory& memory_of(const cv::Mat& coverage) {
+        std::string key = std::to_string(coverage.cols) + ' ';
+        for (int y = 0; y < coverage.rows; ++y) key.append(coverage.ptr<char>(y), coverage.cols);
+        return memories[key];
+    }
+
+    const Reading& reading(const cv::Mat& coverage, Language language, int variant) {
+        auto& known = memory_of(coverage).readings;
+        const std::pair key(language, variant);
+        if (!known.contains(key)) known.emplace(key, ocr.read(coverage, language, variant));
+        return known[key];
+    }
+
+    Prover& prover() { return prover_slot ? *prover_slot : prover_slot.emplace(); }
+
+    Verdict verdict(const cv::Mat& coverage, const std::u32string& text) {
+        if (!has_proportions_of(coverage, text)) return Verdict::unlike;
+        const auto [entry, fresh] = memory_of(coverage).verdicts.try_emplace(text, Verdict::unlike);
+        for (const std::u32string& spelling : fresh ? spellings(text) : std::vector<std::u32string>()) {
+            if (entry->second != Verdict::proven)
+                entry->second = std::max(entry->second, prover().prove(coverage, spelling));
+        }
+        return entry->second;
+    }
+
+    /// The proof where the font is not at hand: every reading gives the text, and the glyphs are built as it needs.
+    bool is_read_as(const cv::Mat& coverage, const std::u32string& text) {
+        const Language language = language_of(text);
+        if (language == Language::english && !has_anatomy_of(coverage, text)) return false;
+        double confidence = 0;
+        for (int variant = 0; variant < Ocr::variants; ++variant) {
+            const Reading& one = reading(coverage, language, variant);
+            if (getenv("VDEBUG")) printf("  ocr '%s' %.1f\n", to_utf8(one.text).c_str(), one.confidence);
+            if (!same_but_for_spacing(one.text, text)) return false;
+            confidence += one.confidence / Ocr::variants;
+        }
+        return confidence >= (language == Language::chinese ? 98.5 : 96);
+    }
+
+    bool says(const cv::Mat& coverage, const std::u32string& text) {
+        const Verdict found = verdict(coverage, text);
+        return found == Verdict::proven || (found == Verdict::open && is_read_as(coverage, text));
+    }
+
+    /// The candidate, or the lookalike of it, that the mark is proven to say and no other text could.
+    std::optional<std::u32string> settle(const cv::Mat& coverage, const std::u32string& candidate) {
+        const Verdict found = verdict(coverage, candidate);
+        if (found == Verdict::proven)
+            return prover().is_only_reading(coverage, candidate) ? std::optional(candidate) : std::nullopt;
+        if (found == Verdict::refuted) return prover().mended(coverage, candidate);
+        return {};
+    }
+
+    std::optional<std::u32string> read_in(const cv::Mat& coverage, Language language) {
+        std::vector<std::u32string> tried;
+        for (int variant = 0; variant < Ocr::variants; ++variant) {
+            for (const std::u32string& candidate : meanings(reading(coverage, language, variant).text)) {
+                if (language_of(candidate) != language || std::ranges::count(tried, candidate) > 0) continue;
+                tried.push_back(candidate);
+                if (auto text = settle(coverage, candidate)) return text;
+            }
+            if (variant == 1 && std::ranges::all_of(tried, [&](const auto& text) {
+                    return verdict(coverage, text) == Verdict::unlike;
+                }))
+                break;
+        }
+        const bool plain = !tried.empty() && is_unmistakable(tried[0]) && verdict(coverage, tried[0]) == Verdict::open;
+        return plain && is_read_as(coverage, tried[0]) ? std::optional(tried[0]) : std::nullopt;
+    }
+
+    std::optional<std::u32string> read(const cv::Mat& coverage) {
+        const Rect box = inked_box(coverage, faint_ink);
+        if (box.width <= 1.3 * box.height || box.height <= 8) {
+            if (const auto key = prover().lone_character(coverage)) return std::u32string(1, *key);
+        }
+        if (auto text = read_in(coverage, Language::english)) return text;
+        const bool square_enough = box.height >= 10 && box.width >= 0.6 * box.height;
+        if (!square_enough || reading(coverage, Language::english, 0).confidence >= 98) return {};
+        return read_in(coverage, Language::chinese);
+    }
+
+    /// Called where no reference to a memory is held.
+    void forget_if_full() {
+        if (memories.size() > most_memories) memories.clear();
+    }
+
     Ocr ocr;
+    std::optional<Prover> prover_slot;
+    std::unordered_map<std::string, Memory> memories;
 };
 
 Reader::Reader() : state_(std::make_unique<State>()) {}
 Reader::~Reader() = default;
 
 std::string Reader::guess(const Ink& ink, std::string_view hint) {
-    return state_->ocr.read(ink.coverage, language_of(hint), 0).text;
+    if (!could_be_text(ink.coverage)) return {};
+    state_->forget_if_full();
+    if (const auto& known = state_->memory_of(ink.coverage).text; known && *known) return **known;
+    return to_utf8(state_->reading(ink.coverage, language_of(to_utf32(hint)), 0).text);
 }
 
 std::optional<std::string> Reader::read(const Ink& ink) {
-    const Reading first = state_->ocr.read(ink.coverage, Language::english, 0);
-    if (first.confidence < 90 || !confirms(ink, Pattern::literal(first.text))) return {};
-    return first.text;
+    if (!could_be_text(ink.coverage)) return {};
+    state_->forget_if_full();
+    auto& known = state_->memory_of(ink.coverage).text;
+    if (!known) {
+        const auto text = state_->read(ink.coverage);
+        known.emplace(text ? std::optional(normalised(to_utf8(*text))) : std::nullopt);
+    }
+    return *known;
 }
 
-bool Reader::confirms(const Ink& ink, const Pattern& pattern, const Ink* /*recorded*/) {
-    for (int variant = 0; variant < 3; ++variant) {
-        if (!pattern.matches(state_->ocr.read(ink.coverage, language_of(pattern.source()), variant).text)) return false;
+bool Reader::confirms(const Ink& ink, const Pattern& pattern, const Ink* recorded) {
+    if (!could_be_text(ink.coverage)) return false;
+    state_->forget_if_full();
+    std::vector<std::u32string> pieces;
+    std::u32string literal;
+    for (const std::string& piece : pattern.pieces()) literal += pieces.emplace_back(to_utf32(piece));
+    if (pattern.exact()) {
+        const bool open = state_->verdict(ink.coverage, literal) == Verdict::open;
+        return !(open && recorded && one_hand_other_glyph(*recorded, ink)) && state_->says(ink.coverage, literal);
     }
-    return true;
+    if (literal.empty()) return true;
+    if (ink.coverage.cols < 0.55 * rough_width(literal) * inked_box(ink.coverage, faint_ink).height) return false;
+    const auto says = [&](const cv::Mat& part, const std::u32string& text) { return state_->says(part, text); };
+    return holds_pieces(ink.coverage, pieces, state_->reading(ink.coverage, language_of(literal), 0).text, says);
 }
 
 }  // namespace stillclick

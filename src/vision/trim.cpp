@@ -20,39 +20,44 @@ bool holds_corner(const Rect& box, const Rect& of) {
 /// A round corner or an inner shadow of the paper that the piece lies on.
 bool lines_inside(const Piece& piece, const Rect& paper) {
     const Rect& box = piece.box;
-    const bool at_side = box.x == paper.x || box.br().x == paper.br().x;
-    const bool at_end = box.y == paper.y || box.br().y == paper.br().y;
-    return (at_side && at_end) || (at_side && box.width <= 2 && box.height * 4 >= paper.height * 3) ||
-           (at_end && box.height <= 2 && box.width * 2 >= paper.width);
+    const int from_side = std::min(box.x - paper.x, paper.br().x - box.br().x);
+    const int from_end = std::min(box.y - paper.y, paper.br().y - box.br().y);
+    if (from_side > 0 && from_end > 0) return false;
+    const bool speck = box.width <= border && box.height <= border && from_side + from_end <= border;
+    const bool arc = from_side + from_end == 0 && piece.area <= 3 * std::max(box.width, box.height);
+    return speck || arc || (from_side == 0 && box.width <= 2 && box.height * 4 >= paper.height * 3) ||
+           (from_end == 0 && box.height <= 2 && box.width * 2 >= paper.width);
 }
 
-/// The top or the bottom of another paper's border. Its sides lie between two papers and never become pieces.
+/// A part of the border of a paper that lies on the piece's own.
 bool lines_outside(const Piece& piece, const Rect& paper) {
     const Rect& box = piece.box;
     if (!encloses(grown(paper, border, border), box)) return false;
-    if (overlaps(box, paper)) return holds_corner(grown(box, 1, 1), paper);
+    if (overlaps(box, paper) || encloses(grown(paper, 3, 3), box)) return true;
     const bool beside = box.y >= paper.y && box.br().y <= paper.br().y;
-    return !beside && (gap(box, paper).y <= 2 || box.width * 2 > paper.width);
+    return !beside && (gap(box, paper).y <= 2 || box.width * 2 > paper.width || piece.strength < 100);
 }
 
-bool is_separator(const Piece& piece) {
-    const auto [shorter, longer] = std::minmax(piece.box.width, piece.box.height);
-    return piece.strength < 64 && shorter <= 2 && longer >= 12;
+/// The short end of a frame, such as the one before its title.
+bool caps_upright(const Piece& piece, const std::vector<Rect>& uprights) {
+    const auto caps = [&](const Rect& rule) {
+        return overlaps(grown(piece.box, 1, 1), rule) && holds_corner(grown(piece.box, 2, 2), rule);
+    };
+    return piece.box.height <= border && std::ranges::any_of(uprights, caps);
 }
 
 void remove_borders(const std::vector<Paper>& papers, std::vector<Piece>& pieces) {
     // Pieces are in the order of their tops, so each paper need only look at those in its own rows.
-    for (int number = 0; const Paper& paper : papers) {
-        const auto top = [](const Piece& piece) { return piece.box.y; };
-        auto piece = std::ranges::lower_bound(pieces, paper.box.y - border, {}, top);
-        for (; piece != pieces.end() && piece->box.y < paper.box.br().y + border; ++piece) {
-            if (piece->paper == number ? lines_inside(*piece, paper.box) : lines_outside(*piece, paper.box)) {
+    for (int number = 0; number < std::ssize(papers); ++number) {
+        const Rect& box = papers[number].box;
+        auto piece = std::ranges::lower_bound(pieces, box.y - border, {}, [](const Piece& p) { return p.box.y; });
+        for (; piece != pieces.end() && piece->box.y < box.br().y + border; ++piece) {
+            const bool around = papers[number].rectangular && papers[piece->paper].box.area() > box.area();
+            const bool nested = around && (encloses(papers[piece->paper].box, box) || !overlaps(piece->box, box));
+            if (piece->paper == number ? lines_inside(*piece, box) : nested && lines_outside(*piece, box))
                 piece->area = 0;
-            }
         }
-        ++number;
     }
-    std::erase_if(pieces, [](const Piece& piece) { return piece.area == 0 || is_separator(piece); });
 }
 
 bool is_dot(const Piece& piece) {
@@ -120,23 +125,26 @@ void clear_ring(const Image& image, const Rect& ring, Pixel paper, Piece& piece)
     const Rect inside = grown(ring, -1, -1);
     if (inside.empty() || !encloses(grown(ring, 1, 1), piece.box)) return;
     if (encloses(inside, piece.box)) {
-        if (is_dot(piece) && holds_corner(grown(piece.box, 3, 3), ring) && piece.strength < 100) piece.area = 0;
+        if (piece.area <= 16 && holds_corner(grown(piece.box, 4, 4), ring) && piece.strength < 100) piece.area = 0;
         return;
     }
-    const bool corner = holds_corner(grown(piece.box, 1, 1), ring) && piece.area <= piece.box.width + piece.box.height;
+    const bool corner = holds_corner(grown(piece.box, 4, 4), ring) &&
+                        piece.area <= 2 * (piece.box.width + piece.box.height) &&
+                        std::max(piece.box.width, piece.box.height) <= border;
     piece.box = inked_part(image, piece.box & inside, paper);
     if (corner || piece.box.area() <= 4) piece.area = 0;
 }
 
 }  // namespace
 
-void remove_trim(const Image& image, const std::vector<Paper>& papers, std::vector<Piece>& pieces) {
-    const std::vector<Rect> rings = rings_of(take_dotted_lines(pieces));
-    remove_borders(papers, pieces);
+void remove_trim(const Image& image, const std::vector<Paper>& papers, Pieces& pieces) {
+    const std::vector<Rect> rings = rings_of(take_dotted_lines(pieces.all));
+    remove_borders(papers, pieces.all);
     for (const Rect& ring : rings) {
-        for (Piece& piece : pieces) clear_ring(image, ring, papers[piece.paper].fill, piece);
+        for (Piece& piece : pieces.all) clear_ring(image, ring, papers[piece.paper].fill, piece);
     }
-    std::erase_if(pieces, [](const Piece& piece) { return piece.area == 0; });
+    std::erase_if(pieces.all,
+                  [&](const Piece& piece) { return piece.area == 0 || caps_upright(piece, pieces.uprights); });
 }
 
 }  // namespace stillclick

@@ -4,7 +4,7 @@
 
 namespace stillclick {
 
-/// Takes out the pieces that only decorate: the corners and short sides of borders, separators and dotted focus rings.
-void remove_trim(const Image& image, const std::vector<Paper>& papers, std::vector<Piece>& pieces);
+/// Takes out the pieces that only decorate: the corners and short sides of borders, and dotted focus rings.
+void remove_trim(const Image& image, const std::vector<Paper>& papers, Pieces& pieces);
 
 }  // namespace stillclick

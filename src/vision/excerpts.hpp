@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <opencv2/core.hpp>
+#include <string>
+#include <vector>
+
+namespace stillclick {
+
+/// Whether a part of a mark says this text, whole.
+using Says = std::function<bool(const cv::Mat& part, const std::u32string& text)>;
+
+/// Whether the mark holds the pieces of a pattern with wildcards, in order, the first at its start and the last at its
+/// end. `reading` is a guess at its text, which only suggests where to cut it.
+bool holds_pieces(const cv::Mat& coverage, const std::vector<std::u32string>& pieces, const std::u32string& reading,
+                  const Says& says);
+
+}  // namespace stillclick

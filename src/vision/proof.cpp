@@ -1,0 +1,245 @@
+#include "vision/proof.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "vision/lookalikes.hpp"
+
+namespace stillclick {
+namespace {
+
+constexpr double perfect_flaw = 0.09;
+constexpr double largest_flaw = 0.2;
+constexpr double alike_cost = 0.26;
+constexpr double alike_sketch = 0.22;
+
+/// A toolkit's own way of smoothing leaves a like flaw in every glyph. One that stands out is another glyph.
+bool is_proof(const Fit& fit) { return fit.flaw <= std::clamp(3 * fit.usual, 0.13, largest_flaw); }
+
+/// Whether the character has shape enough to tell fonts apart, and to tell it from an icon.
+bool is_telling(char32_t c) {
+    return (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || c > 0x3400;
+}
+
+/// The search for the style in which a text gives the pixels of a mark.
+class Search {
+public:
+    Search(Typecase& type, const Overlay& mark, const std::u32string& text) : type_(type), mark_(mark), text_(text) {}
+
+    bool done() const { return best.flaw < (best.cost < 0.008 ? perfect_flaw : 0.6 * perfect_flaw); }
+
+    void attempt(const Style& style) {
+        if (done() || !tried_.insert(style).second) return;
+        for (const bool ligatures : {true, false}) {
+            const Line& line = type_.set(text_, style.faces, ligatures);
+            const auto [least, most] = sizes_for(line);
+            if (style.size >= least && style.size <= most)
+                keep(mark_.lay(type_, line, style, std::min(alike_cost, 0.02 + 1.5 * cheapest_.cost)));
+            if (text_.find('f') == std::u32string::npos) break;
+        }
+    }
+
+    /// Sketches the text in every font, tries the likeliest at each size, and then tries the others at the best size.
+    void run(const std::deque<Style>& recent) {
+        for (const Style& style : recent) attempt(style);
+        if (done()) return;
+        const std::vector<int> fallbacks = type_.fallbacks(text_);
+        const bool has_latin = std::ranges::any_of(text_, [](char32_t c) { return c > ' ' && c < 0x250; });
+        const std::vector<int> primaries = has_latin ? type_.primaries(text_) : std::vector<int>();
+        for (const int face : fallbacks) sketch({primaries.empty() ? face : primaries[0], face});
+        const int fallback = sketches_.empty() ? -1 : std::ranges::min(sketches_, {}, &Fit::cost).style.faces.fallback;
+        for (const int face : primaries) sketch({face, fallback < 0 ? face : fallback});
+        likeness_ = sketches_.empty() ? 1 : std::ranges::min(sketches_, {}, &Fit::cost).cost;
+        set_ = !fallbacks.empty() || (!primaries.empty() && type_.covers(primaries[0], text_));
+
+        rank_sketches(recent);
+        for (const Fit& fit : sketches_) {
+            if (mark_.monochrome()) refine(fit.style.faces, {Hinting::monochrome});
+        }
+        for (size_t i = 0; i < std::min<size_t>(sketches_.size(), 12); ++i) {
+            refine(sketches_[i].style.faces, {Hinting::slight, Hinting::none, Hinting::full});
+        }
+        for (Style before; before != cheapest_.style && cheapest_.cost < alike_cost / 2 && !done();) {
+            before = cheapest_.style;
+            for (const int face : fallbacks) vary({has_latin ? cheapest_.style.faces.primary : face, face});
+            for (const int face : primaries) vary({face, fallbacks.empty() ? face : cheapest_.style.faces.fallback});
+            refine(cheapest_.style.faces, {Hinting::slight, Hinting::none, Hinting::full});
+        }
+    }
+
+    /// Whether some font has the text, and yet in none does it look like the mark.
+    bool is_unlike() const { return set_ && std::min(likeness_, cheapest_.cost) > alike_sketch; }
+
+    /// Whether, in some style, most of the glyphs lay on the mark without a flaw.
+    bool knows_font() const { return soundest_ >= 0.5; }
+
+    Fit best;
+
+private:
+    /// The sizes at which the line has about the mark's width and height.
+    std::pair<int, int> sizes_for(const Line& line) const {
+        if (line.sorts.empty()) return {1, 0};
+        const cv::Size2d mark = mark_.size();
+        const double across = 1.5 + std::min(0.1 * mark.width, 0.7 * double(text_.size()));
+        const double down = mark_.monochrome() ? 2.2 : 1.8;
+        const double least =
+            std::max({(mark.width - across) / line.extent.width, (mark.height - down) / line.extent.height, 8.0});
+        const double most =
+            std::min({(mark.width + across) / line.extent.width, (mark.height + 1.2) / line.extent.height, 160.0});
+        return {int(std::ceil(3 * least)), int(3 * most)};
+    }
+
+    void keep(const Fit& fit) {
+        if (getenv("VSK") && fit.cost < 1)
+            printf("    try %d/%d %.2f h%d cost %.3f flaw %.3f\n", fit.style.faces.primary, fit.style.faces.fallback,
+                   fit.style.pixels(), int(fit.style.hinting), fit.cost, fit.flaw);
+        if (fit.noise < best.noise) best = fit;
+        if (fit.cost < cheapest_.cost) cheapest_ = fit;
+        soundest_ = std::max(soundest_, fit.sound);
+    }
+
+    /// One try, without hinting, which tells how alike the fonts are.
+    void sketch(Faces faces) {
+        const Line& line = type_.set(text_, faces, true);
+        const auto [least, most] = sizes_for(line);
+        if (least > most) return;
+        const cv::Size2d mark = mark_.size();
+        const double by_both = (mark.width + mark.height) / (line.extent.width + line.extent.height);
+        const Style style{faces, std::clamp(int(std::lround(3 * by_both)), least, most), Hinting::blurred};
+        Line head = line;
+        if (faces.primary == faces.fallback) head.sorts.resize(std::min<size_t>(head.sorts.size(), 8));
+        const double cost = mark_.lay(type_, head, style, alike_sketch).cost;
+        if (cost <= alike_sketch) sketches_.push_back({style, cost});
+    }
+
+    /// A font that has been seen before, or that the desktop prefers, is likelier than its sketch says.
+    void rank_sketches(const std::deque<Style>& recent) {
+        for (Fit& fit : sketches_) {
+            const int face = fit.style.faces.primary;
+            if (face == 0 || std::ranges::any_of(recent, [&](const Style& seen) { return seen.faces.primary == face; }))
+                fit.cost *= 0.7;
+        }
+        std::ranges::stable_sort(sketches_, {}, &Fit::cost);
+    }
+
+    void refine(Faces faces, std::initializer_list<Hinting> hintings) {
+        const auto [least, most] = sizes_for(type_.set(text_, faces, true));
+        for (int size = least; size <= most && !done(); size += 1 + size / 120) {
+            for (const Hinting hinting : hintings) attempt({faces, size, hinting});
+        }
+        // Some toolkits put unhinted text between two rows of pixels.
+        if (cheapest_.style.faces != faces || mark_.monochrome()) return;
+        for (int size = least; size <= most && !done(); ++size) {
+            for (const int drop : {2, 1, 3}) attempt({faces, size, Hinting::none, drop});
+        }
+    }
+
+    void vary(Faces faces) {
+        Style style = cheapest_.style;
+        style.faces = faces;
+        attempt(style);
+    }
+
+    Typecase& type_;
+    const Overlay& mark_;
+    const std::u32string& text_;
+    std::vector<Fit> sketches_;
+    std::set<Style> tried_;
+    Fit cheapest_;
+    double soundest_ = 0;
+    double likeness_ = 1;
+    bool set_ = false;
+};
+
+}  // namespace
+
+Fit Prover::best_fit(const Overlay& mark, const std::u32string& text) {
+    Search search(type_, mark, text);
+    search.run(recent_);
+    return search.best;
+}
+
+Fit Prover::fit_in(const Overlay& mark, const std::u32string& text, const Style& style) {
+    Search search(type_, mark, text);
+    search.attempt(style);
+    return search.best;
+}
+
+double Prover::rival_noise(const Overlay& mark, const std::u32string& text, const Fit& fit) {
+    const bool familiar = fit.flaw < perfect_flaw && std::ranges::count(recent_, fit.style) > 0;
+    double least = Fit().noise;
+    for (const std::u32string& rival : lookalikes(text)) {
+        // A glyph or two do not settle the font: a narrow O is another font's 0.
+        least = std::min(
+            least, (text.size() <= 2 && !familiar ? best_fit(mark, rival) : fit_in(mark, rival, fit.style)).noise);
+    }
+    return least;
+}
+
+Verdict Prover::prove(const cv::Mat& coverage, const std::u32string& text) {
+    type_.tidy();
+    const Overlay mark(coverage);
+    Search search(type_, mark, text);
+    search.run(recent_);
+    const Fit fit = search.best;
+    if (getenv("VDEBUG"))
+        printf("  %s fit face %d/%d size %.2f hint %d drop %d cost %.3f flaw %.3f noise %.3f sound %.2f rival %.3f\n",
+               type_.name(fit.style.faces.primary).c_str(), fit.style.faces.primary, fit.style.faces.fallback,
+               fit.style.pixels(), int(fit.style.hinting), fit.style.drop, fit.cost, fit.flaw, fit.noise, fit.sound,
+               fit.flaw < 1 ? rival_noise(mark, text, fit) : 0);
+    if (!is_proof(fit)) {
+        if (search.knows_font()) return Verdict::refuted;
+        return search.is_unlike() ? Verdict::unlike : Verdict::open;
+    }
+    if (rival_noise(mark, text, fit) < 0.9 * fit.noise - 0.005) return Verdict::refuted;
+    if (text.size() > 2 || (fit.flaw < perfect_flaw && std::ranges::all_of(text, is_telling))) remember(fit.style);
+    return Verdict::proven;
+}
+
+void Prover::remember(const Style& style) {
+    std::erase(recent_, style);
+    recent_.push_front(style);
+    if (recent_.size() > 8) recent_.pop_back();
+}
+
+bool Prover::is_only_reading(const cv::Mat& coverage, const std::u32string& text) {
+    const Overlay mark(coverage);
+    const Fit fit = best_fit(mark, text);
+    // Some font, at some size, has a sign that looks like a simple icon.
+    const bool signs = text.size() <= 2 && std::ranges::none_of(text, is_telling);
+    if (signs && text[0] > '~') return false;
+    if (!is_proof(fit) || (signs && (fit.flaw > perfect_flaw || fit.style.pixels() > 19))) return false;
+    return rival_noise(mark, text, fit) > 1.3 * fit.noise + 0.02 || is_unmistakable(text);
+}
+
+std::optional<std::u32string> Prover::mended(const cv::Mat& coverage, std::u32string text) {
+    const Overlay mark(coverage);
+    Fit fit = best_fit(mark, text);
+    for (bool better = true; better;) {
+        better = false;
+        for (const std::u32string& rival : lookalikes(text)) {
+            const Fit other = fit_in(mark, rival, fit.style);
+            if (other.noise >= 0.98 * fit.noise) continue;
+            std::tie(text, fit, better) = std::tuple(rival, other, true);
+        }
+    }
+    if (fit.flaw > largest_flaw || prove(coverage, text) != Verdict::proven || !is_only_reading(coverage, text))
+        return {};
+    return text;
+}
+
+std::optional<char32_t> Prover::lone_character(const cv::Mat& coverage) {
+    type_.tidy();
+    const Overlay mark(coverage);
+    std::u32string characters = U"×÷−±√π";
+    for (char32_t c = '!'; c <= '~'; ++c) characters += c;
+    std::set<char32_t> found;
+    for (const Style& style : recent_) {
+        for (const char32_t character : characters) {
+            if (fit_in(mark, {character}, style).flaw < perfect_flaw) found.insert(character);
+        }
+    }
+    return found.size() == 1 ? std::optional(*found.begin()) : std::nullopt;
+}
+
+}  // namespace stillclick

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "vision/overlay.hpp"
+
+namespace stillclick {
+
+enum class Verdict {
+    unlike,   ///< no font makes the text look anything like the mark
+    open,     ///< it is alike, but the mark's font is not on this machine
+    refuted,  ///< the font is found, and a glyph differs
+    proven,
+};
+
+/// Proves what a mark says by setting that text in the machine's own fonts until one gives the mark's pixels.
+class Prover {
+public:
+    Verdict prove(const cv::Mat& coverage, const std::u32string& text);
+
+    /// Whether text that is proven is also the only one to give these pixels: in some fonts I and l are one glyph.
+    bool is_only_reading(const cv::Mat& coverage, const std::u32string& text);
+
+    /// The text that is proven, and the only reading, once lookalikes in this one are put right.
+    std::optional<std::u32string> mended(const cv::Mat& coverage, std::u32string text);
+
+    /// The one character that the mark is, in a style that other text has shown. OCR is poor at these.
+    std::optional<char32_t> lone_character(const cv::Mat& coverage);
+
+private:
+    Fit best_fit(const Overlay& mark, const std::u32string& text);
+    Fit fit_in(const Overlay& mark, const std::u32string& text, const Style& style);
+    /// The least noise that a text with one lookalike character leaves.
+    double rival_noise(const Overlay& mark, const std::u32string& text, const Fit& fit);
+
+    void remember(const Style& style);
+
+    Typecase type_;
+    std::deque<Style> recent_;  ///< styles that gave proofs, the latest first
+};
+
+}  // namespace stillclick
