@@ -26,7 +26,7 @@ BELOW: dict[str, list[str]] = {
 PORTABLE = re.compile(
     r"[a-z_]+"
     r"|(CLI|fmt|leptonica|nlohmann|opencv2|openssl|spdlog|tesseract|yaml-cpp)/.+"
-    r"|(omp|spng|sqlite3|utf8proc|xxhash|zstd)\.h"
+    r"|(omp|spng|sqlite3|utf8proc|xxhash|zlib|zstd)\.h"
 )
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+?)[>"]')
