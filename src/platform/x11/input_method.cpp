@@ -14,6 +14,8 @@ constexpr int fcitx_is_on = 2;
 /// An engine of IBus that passes keys on as they are.
 constexpr const char* plain_engine = "xkb:us::eng";
 
+const dbus::Object ibus{"org.freedesktop.IBus", "/org/freedesktop/IBus"};
+
 /// What the command prints; empty if it fails.
 std::string output_of(std::vector<std::string> command, const Environment& environment) {
     try {
@@ -54,8 +56,7 @@ dbus::Message tell_fcitx(const Environment& environment, const char* method) {
 
 bool set_ibus_engine(const std::string& address, const std::string& engine) {
     return static_cast<bool>(ask_on(address, [&](dbus::Bus& bus) {
-        const dbus::Object ibus{"org.freedesktop.IBus", "/org/freedesktop/IBus"};
-        return bus.call(ibus, "org.freedesktop.IBus", "SetGlobalEngine", "s", engine.c_str()).get();
+        return bus.call(ibus, ibus.owner.c_str(), "SetGlobalEngine", "s", engine.c_str()).get();
     }));
 }
 
@@ -109,7 +110,11 @@ std::optional<InputMethodCopy> InputMethodCopy::of(const Environment& person, co
 
 bool InputMethodCopy::ready() const {
     if (name_ == "fcitx5") return static_cast<bool>(tell_fcitx(launch_.environment, "State"));
-    return set_ibus_engine(launch_.environment.at("IBUS_ADDRESS"), engine_.empty() ? plain_engine : engine_);
+    // Its panel chooses an engine as it starts, which would undo an earlier choice.
+    const std::string& address = launch_.environment.at("IBUS_ADDRESS");
+    return ask_on(address,
+                  [](dbus::Bus& bus) { return bus.property(ibus, ibus.owner.c_str(), "GlobalEngine").get(); }) &&
+           (engine_.empty() || set_ibus_engine(address, engine_));
 }
 
 void InputMethodCopy::advertise(Environment& environment) const {
