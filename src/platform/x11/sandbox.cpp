@@ -35,6 +35,8 @@ std::string announcement_of(std::string_view what, posix::Program& program) {
     return *line;
 }
 
+std::string dpi_at(double scale) { return std::to_string(std::lround(96 * scale)); }
+
 std::string new_cookie() {
     std::string cookie(16, '\0');
     if (getentropy(cookie.data(), cookie.size()) != 0) posix::fail("make a cookie");
@@ -66,6 +68,7 @@ Sandbox::Sandbox(const SessionOptions& options, const Environment& caller)
     }
 
     start_server(options, caller);
+    if (options.screen.scale != 1 && options.screen.scale < 2) scale_fonts(options.screen.scale);
     if (options.recording && options.visible) copy_layout(caller);
     const fs::path settings = folder_.write("openbox.xml", window_manager_settings(options.recording));
     posix::Program& manager = start({{"openbox", "--sm-disable", "--config-file", settings}, environment_}, "openbox");
@@ -110,13 +113,22 @@ void Sandbox::start_server(const SessionOptions& options, const Environment& cal
         const Connection can_be_opened({desktop});
         command = {"Xephyr", "-screen", size, "-title", "stillclick", "-no-host-grab"};
     }
-    const std::string dpi = std::to_string(std::lround(96 * options.screen.scale));
+
     command.insert(command.end(), {"-displayfd", "3", "-auth", environment_.at("XAUTHORITY"), "-nolisten", "tcp",
-                                   "-noreset", "-dpi", dpi, "-s", "0"});
+                                   "-noreset", "-dpi", dpi_at(options.screen.scale), "-s", "0"});
     // It has time to end, since only then does it remove its socket.
     posix::Program& server = start({.command = command, .environment = caller, .announces = true, .grace = 5s},
                                    options.visible ? "xserver-xephyr" : "xvfb");
     address_.name = environment_["DISPLAY"] = ":" + announcement_of("X server", server);
+}
+
+/// GTK 4 and Chromium take a fraction only from this resource. From 2 on, GTK would multiply it with its own scale.
+void Sandbox::scale_fonts(double scale) {
+    const Link link(address_);
+    link.set_property(link.root(), XCB_ATOM_RESOURCE_MANAGER,
+                      Property::text(XCB_ATOM_STRING, "Xft.dpi: " + dpi_at(scale) + "\n"));
+    link.sync();
+    environment_.erase("GDK_DPI_SCALE");
 }
 
 void Sandbox::start_bus() {

@@ -27,6 +27,7 @@ public:
 private:
     posix::Program& start(posix::Launch launch, std::string_view package);
     void start_server(const SessionOptions& options, const Environment& caller);
+    void scale_fonts(double scale);
     void start_bus();
     void copy_layout(const Environment& caller);
     void start_input_method(const Environment& caller);

@@ -38,14 +38,17 @@ private:
     xcb_translate_coordinates_cookie_t origin_;
 };
 
-Region shape_of(const Link& link, xcb_shape_get_rectangles_cookie_t cookie) {
+/// On the screen, for a window whose inside is `inside`.
+Region shape_of(const Link& link, xcb_shape_get_rectangles_cookie_t cookie, const Rect& inside, int border) {
     Region region;
     if (const auto shape = link.reply(xcb_shape_get_rectangles_reply, cookie)) {
         for (const auto& box : std::span(xcb_shape_get_rectangles_rectangles(shape.get()), shape->rectangles_len)) {
-            region.emplace_back(box.x, box.y, box.width, box.height);
+            region.emplace_back(inside.x + box.x, inside.y + box.y, box.width, box.height);
         }
     }
-    return region;
+    // For a window without a shape, the server leaves out the right and the lower border.
+    const Rect whole = grown(inside, border, border);
+    return region == Region{Rect(whole.tl(), inside.br())} ? Region{whole} : clipped(region, {whole});
 }
 
 Rect without_shadow(const Rect& box, const std::vector<uint32_t>& shadow) {
@@ -111,9 +114,9 @@ std::optional<TopLevel> TopLevelReader::read(xcb_window_t frame, std::vector<xcb
     const Rect frame_box = frame_place.box(&border);
     const Rect client_box = client_place.box();
     const auto inside = link_.reply(xcb_get_window_attributes_reply, inside_asked);
-    const Region whole{grown(frame_box, border, border)};
-    const Region bounding = clipped(shifted(shape_of(link_, bounding_asked), frame_box.tl()), whole);
-    const Rect takes_input = extents(shifted(shape_of(link_, input_asked), frame_box.tl())) & extents(bounding);
+
+    const Region bounding = shape_of(link_, bounding_asked, frame_box, border);
+    const Rect takes_input = extents(shape_of(link_, input_asked, frame_box, border)) & extents(bounding);
     const Rect content = without_shadow(client_box, link_.answer(shadow_asked).numbers());
 
     TopLevel top{

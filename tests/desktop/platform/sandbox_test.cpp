@@ -143,6 +143,17 @@ TEST_CASE("a person works a visible sandbox with their own layout, and its windo
     rig.until("the end", [&](const Scene&) { return rig.desktop().app.ended().has_value(); });
 }
 
+TEST_CASE("every toolkit draws larger at a larger scale") {
+    const std::string toolkit = GENERATE("gtk3", "gtk4", "qt", "tk");
+    CAPTURE(toolkit);
+    const auto width_at = [&](double scale) {
+        const Fixture form("form_" + toolkit);
+        return Rig(Place::sandbox).open(form.command(), {.screen = {.scale = scale}}).box.width;
+    };
+    const double plain = width_at(1);
+    for (const double scale : {1.5, 2.0}) CHECK(std::abs(width_at(scale) / plain / scale - 1) < 0.2);
+}
+
 TEST_CASE("what the machine lacks is named") {
     const auto complaint = [](const SessionOptions& options, const testing::Variables& variables) -> std::string {
         const Exported environment(variables);
