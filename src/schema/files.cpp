@@ -105,10 +105,11 @@ fs::path pictures_folder(const fs::path& script) { return fs::path(script).repla
 
 fs::path FolderPictures::path_of(const std::string& file) const {
     if (!stays_inside(file)) throw UsageError(fmt::format("\"{}\" is outside the script's folder", file));
-    const fs::path own = pictures_folder(script_) / file;
-    const fs::path beside = script_.parent_path() / file;
+    fs::path own = pictures_folder(script_) / file;
     std::error_code ignored;
-    return !fs::exists(own, ignored) && fs::exists(beside, ignored) ? beside : own;
+    if (fs::exists(own, ignored)) return own;
+    const fs::path beside = script_.parent_path() / file;
+    return fs::exists(beside, ignored) ? beside : own;
 }
 
 std::optional<std::string> FolderPictures::read(const std::string& file) const { return read_file(path_of(file)); }

@@ -79,7 +79,7 @@ Script read_script(std::string_view text, const std::string& file, const Picture
             const std::string& name = looks.baseline.file;
             if (baselines == Baselines::required) check.picture(name, name, "`run --accept` makes a new baseline");
         };
-        walk(script, {.image = [&](const Picture& image) { check.picture(image.file, image.file, "restore it"); },
+        walk(script, {.image = [&](const Picture& image) { check.picture(image.file, image.file, "replace it"); },
                       .baseline = baseline,
                       .step = [&](const Step& step) { check.screenshot(step.screenshot); }});
         return script;

@@ -108,6 +108,9 @@ std::string explained(std::string_view source, size_t at, const std::string& mes
         return "in double quotes a backslash starts an escape; double it, or use single quotes";
     }
     if (has(line.substr(0, line.find_first_not_of(" \t-")), "\t")) return "YAML is indented with spaces, not tabs";
+    if (line.starts_with("```")) return "this is a Markdown fence, which is no part of a script";
+    if (has(source.substr(0, at), ":\u00a0"))
+        return "a colon here or above is followed by a no-break space, not a space";
     if (has(message, "illegal map value")) {
         return has(before, ": ") ? "text that holds \": \" or ends in a colon needs quotes"
                                  : "this key is out of line; the keys of a step begin in the same column";

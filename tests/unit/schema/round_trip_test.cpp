@@ -122,6 +122,7 @@ public:
         Script made{.name = text(), .interruptions = several(&Maker::interruption), .steps = several(&Maker::step)};
         if (coin()) {
             made.app = {Template::literal("app" + text()), words()};
+            made.folder = maybe(words());
         } else {
             made.attach = maybe(pattern());
         }
