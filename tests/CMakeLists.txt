@@ -26,6 +26,9 @@ add_test(NAME layout COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/layout_test.py)
 
 suite(unit/schema schema)
 
+suite(unit/cli runner)
+add_dependencies(unit_cli stillclick)
+
 suite(unit/vision vision)
 suite(corpus vision)
 link_packages(corpus pangocairo gdk-pixbuf-2.0 fontconfig freetype2 harfbuzz)

@@ -30,7 +30,7 @@ public:
 
 private:
     static void check(const std::string& script, Library& library) {
-        const size_t steps = library.load(script).script.steps.size();
+        const size_t steps = library.read(script).script.steps.size();
         std::cout << fmt::format("{}: ok, {} step{}\n", script, steps, steps == 1 ? "" : "s");
     }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "platform/environment.hpp"
 #include "schema/errors.hpp"
 
 namespace stillclick {
@@ -83,10 +82,6 @@ std::vector<std::string> app_command(const Script& script, const fs::path& path,
 
 Launch::Launch(const Script& script, const fs::path& path, SessionOptions options)
     : script_(script), path_(fs::absolute(path)), attached_(options.attach), sandboxed_(!options.display) {
-    if (attached_ && !options.display) {
-        options.display = value_of(current_environment(), "DISPLAY");
-        if (options.display->empty()) throw MachineError("to attach to an app, give its --display or set DISPLAY");
-    }
     options.screen = script.screen;
     session_ = open_session(options);
 }

@@ -21,12 +21,12 @@ std::string no_such_script(const fs::path& path) {
                        did_you_mean(meant.string(), {neighbours.begin(), neighbours.end()}));
 }
 
-void read_into(Source& source, const Pictures& pictures, Baselines baselines) {
-    source.script = read_script(source.text, source.given, &pictures, baselines);
+void read_into(Source& source, std::shared_ptr<const Pictures> pictures, Baselines baselines) {
+    source.pictures = std::move(pictures);
+    source.script = read_script(source.text, source.given, source.pictures.get(), baselines);
     if (source.script.steps.empty()) {
         throw error_in_script(source.text, source.given, "steps", "the script has no steps, so it would test nothing");
     }
-    source.files = gather_files(source.script, pictures);
 }
 
 }  // namespace
@@ -48,12 +48,12 @@ std::vector<std::string> scripts_named_by(const std::string& argument) try {
     throw UsageError(fmt::format("cannot read {}: {}", argument, error.code().message()));
 }
 
-Source Library::load(const std::string& given, Baselines baselines) {
+Source Library::read(const std::string& given, Baselines baselines) {
     if (given.empty()) throw UsageError("the script's name is empty");
     Source source{.given = given, .path = given};
     if (auto text = read_file(given, limits::script_bytes)) {
         source.text = std::move(*text);
-        read_into(source, FolderPictures(given), baselines);
+        read_into(source, std::make_shared<FolderPictures>(given), baselines);
         return source;
     }
     if (!Store::is_reference(given)) throw UsageError(no_such_script(given));
@@ -67,7 +67,13 @@ Source Library::load(const std::string& given, Baselines baselines) {
     source.path = (usual ? folder.parent_path() : folder) / stored.version.script;
     source.text = std::move(stored.text);
     source.stored = stored.version;
-    read_into(source, *stored.pictures, baselines);
+    read_into(source, std::move(stored.pictures), baselines);
+    return source;
+}
+
+Source Library::load(const std::string& given, Baselines baselines) {
+    Source source = read(given, baselines);
+    source.files = gather_files(source.script, *source.pictures);
     return source;
 }
 

@@ -6,13 +6,14 @@
 
 namespace stillclick {
 
-/// A script with all of its files, as they were at one moment.
+/// A script, and where it came from.
 struct Source {
     std::string given;           ///< as the person named it
     std::filesystem::path path;  ///< of its file, or where that was
     std::string text;
     Script script;
-    Files files;
+    std::shared_ptr<const Pictures> pictures;
+    Files files;                    ///< what `pictures` held when it was loaded
     std::optional<Version> stored;  ///< if it came from the store
 };
 
@@ -26,6 +27,8 @@ public:
     explicit Library(std::filesystem::path store_file) : store_file_(std::move(store_file)) {}
 
     /// Takes a path, or a version such as `flow@3`. Throws UsageError for a bad script.
+    Source read(const std::string& given, Baselines baselines = Baselines::required);
+    /// The same with its `files`, so that what is run is what the store gets, whatever happens to the folder.
     Source load(const std::string& given, Baselines baselines = Baselines::required);
 
     const Store& store();

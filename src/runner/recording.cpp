@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <ostream>
+#include <utility>
 
 #include "recorder/record.hpp"
 #include "runner/launch.hpp"
