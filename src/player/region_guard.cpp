@@ -144,10 +144,15 @@ std::optional<NotYet> Guards::judge_state(const Round& round, const Window& wind
 
 std::optional<NotYet> Guards::judge_rest(const Window& window, const Thing& thing, const View& view) {
     const Rect place = thing.label.empty() ? thing.box : thing.label;
-    const auto& recorded = plan_.target->recorded;
-    if (thing.how == "pixels" ||
-        (recorded && recorded->thing.box == thing.box && equal_in(*recorded->view, view, place))) {
-        return {};
+    if (thing.how == "pixels") return {};
+    if (const auto& recorded = plan_.target->recorded; recorded && same_place(recorded->thing.box, thing.box)) {
+        if (equal_in(*recorded->view, view, place)) return {};
+        // A button that has just been clicked is still lighting up or down, but not its label.
+        const bool hovered = thing.box.contains(stage_.observer.latest()->scene.pointer - window.box.tl());
+        if (hovered && thing.framed && same_place(recorded->thing.label, thing.label) &&
+            colour_distance(recorded->view->ink(recorded->thing.label).colour, view.ink(thing.label).colour) <= 4) {
+            return {};
+        }
     }
     if (place != steady_place_) {
         steady_place_ = place;

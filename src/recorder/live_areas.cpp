@@ -58,23 +58,22 @@ void LiveAreas::add_change(std::vector<Spot>& spots, Instant at, const Rect& box
 bool LiveAreas::is_moving(const Spot& spot, Instant now) const {
     const auto& ticks = spot.ticks;
     if (ticks.size() < 3 || ticks.back().at - ticks.front().at < least_span) return false;
-    // Only the latest intervals count: an earlier pause says nothing about now.
-    const size_t first = ticks.size() - std::min<size_t>(ticks.size(), 4);
-    Duration longest{};
-    Duration shortest = Duration::max();
-    for (size_t index = first + 1; index < ticks.size(); ++index) {
-        longest = std::max(longest, ticks[index].at - ticks[index - 1].at);
-        shortest = std::min(shortest, ticks[index].at - ticks[index - 1].at);
-    }
-    if (now - ticks.back().at > longest + tick_gap * 2) return false;
+    const auto interval_before = [&](size_t index) { return ticks[index].at - ticks[index - 1].at; };
+    const size_t last = ticks.size() - 1;
+    const Duration period = interval_before(last);
+    if (now - ticks.back().at > std::max(period, interval_before(last - 1)) + 2 * tick_gap) return false;
 
-    const auto unprompted = std::ranges::count_if(ticks, [](const Tick& t) { return t.after_input > reaction_time; });
-    const auto inputs =
-        std::ranges::count_if(inputs_, [&](Instant at) { return at > ticks.front().at - 2s && at < now; });
-    const auto [soonest, latest] = std::ranges::minmax(ticks, {}, &Tick::after_input);
-    const bool keeps_its_own_time = ticks.size() >= 4 && unprompted > 0 && 12 * (longest - shortest) < longest &&
-                                    latest.after_input - soonest.after_input > reaction_time;
-    return unprompted >= inputs + 3 || keeps_its_own_time;
+    const auto is_unprompted = [](const Tick& tick) { return tick.after_input > reaction_time; };
+    const auto inputs = std::ranges::count_if(inputs_, [&](Instant at) { return at > ticks.front().at - 2s && at < now; });
+    if (std::ranges::count_if(ticks, is_unprompted) >= inputs + 3) return true;
+
+    // No faster than the inputs, but it may still keep a beat of its own, which they drift against.
+    size_t first = last;
+    while (first > 0 && 16 * std::chrono::abs(interval_before(first) - period) < period) --first;
+    const std::ranges::subrange beat(ticks.begin() + static_cast<ptrdiff_t>(first) + 1, ticks.end());
+    const auto [soonest, latest] = std::ranges::minmax(beat, {}, &Tick::after_input);
+    return beat.size() >= 3 && std::ranges::count_if(beat, is_unprompted) >= 2 &&
+           latest.after_input - soonest.after_input > reaction_time / 2;
 }
 
 void LiveAreas::review(Instant now) {

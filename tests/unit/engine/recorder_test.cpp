@@ -96,6 +96,7 @@ TEST_CASE("An area is live if it moves whether or not there is input") {
     CHECK(is_live(series(0, 30, 9000), clicks));
     CHECK(is_live(series(0, 1000, 9000), clicks));
     CHECK_FALSE(is_live(series(1020, 900, 9000), clicks));
+    CHECK_FALSE(is_live({120, 1020, 1920, 2820, 3720, 4620, 5520}, clicks));
     CHECK_FALSE(is_live(series(1600, 900, 9000), clicks));
     CHECK_FALSE(is_live(series(1100, 100, 4000), {1000, 5000, 6000}));
 }
