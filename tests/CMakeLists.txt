@@ -42,4 +42,4 @@ suite(desktop/platform platform)
 
 suite(desktop/tap platform)
 
-suite(desktop/cli platform)
+suite(desktop/cli target)
