@@ -25,8 +25,8 @@ BELOW: dict[str, list[str]] = {
 # The C++ standard library, and libraries that are the same on every system. Any other header counts as the OS's.
 PORTABLE = re.compile(
     r"[a-z_]+"
-    r"|(CLI|fmt|leptonica|nlohmann|opencv2|openssl|spdlog|tesseract|yaml-cpp)/.+"
-    r"|(omp|spng|sqlite3|utf8proc|xxhash|zlib|zstd)\.h"
+    r"|(CLI|fmt|fontconfig|freetype|leptonica|nlohmann|opencv2|openssl|spdlog|tesseract|yaml-cpp)/.+"
+    r"|(ft2build|hb|hb-ft|hb-ot|omp|spng|sqlite3|utf8proc|xxhash|zlib|zstd)\.h"
 )
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+?)[>"]')
