@@ -49,6 +49,10 @@ std::string first_label_in(const Node& node) {
 }
 
 std::string name_of(const Program& program, const Node& node, Role role) {
+    // Chromium adds a menu entry's shortcut to its name.
+    if (role == Role::menu && !program.gtk4)
+        return node.name.substr(
+            0, std::min({node.name.find(" Ctrl+"), node.name.find(" Alt+"), node.name.find(" Shift+")}));
     if (!program.gtk4) return node.name;
     // GTK 4 joins the names of a button's label, tooltip and shortcut; the label is what the button shows.
     const bool shows_its_name = role != Role::text && role != Role::item && role != Role::slider;
@@ -104,6 +108,7 @@ private:
     /// Such as a button's own label or icon, which would pass for its twin.
     static bool only_adorns(const Widget& inner, const Widget& outer) {
         if (inner.role == Role::area) return outer.role == Role::button || outer.role == Role::menu;
+        if (inner.role == Role::button && outer.role == Role::combobox) return inner.name.empty();
         return inner.role == Role::label && (inner.name == outer.name || outer.role == Role::text);
     }
 
