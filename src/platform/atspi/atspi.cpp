@@ -51,7 +51,7 @@ std::vector<Match> matches_for(const Program& program, std::vector<Node>& tops, 
     };
     const bool by_title = std::ranges::any_of(matches, titled);
     std::erase_if(matches, [&](const Match& match) { return by_title ? !titled(match) : match.fit.error > worst_fit; });
-    std::ranges::stable_sort(matches, {}, [](const Match& match) { return match.fit.error; });
+    std::ranges::sort(matches, {}, [](const Match& match) { return match.fit.error; });
     // Windows that agree in title, size and place cannot be told apart, and the wrong one's tree would mislead.
     if (!popup && matches.size() > 1 && matches[0].fit.error == matches[1].fit.error) return {};
     if (!popup && !matches.empty()) {

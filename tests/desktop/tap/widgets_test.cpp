@@ -134,14 +134,15 @@ TEST_CASE("of a long list, only the rows in sight are given") {
     CHECK(names_of(orders.widgets("Order 101")).count("Ship") == 6);
     orders.hand.scroll(centre(orders.fixture.place("list")), 30);
     const Rect list = orders.fixture.place("list");
-    CHECK(eventually([&] {
+    const auto agrees_with_the_app = [&] {
         const auto names = names_of(orders.widgets("Save"));
         for (int number = 200; number < 260; ++number) {
             const bool in_sight = overlaps(list, orders.fixture.place("Ship " + std::to_string(number)));
             if (names.contains("Order " + std::to_string(number)) != in_sight) return false;
         }
         return !names.contains("Order 101");
-    }));
+    };
+    CHECK(eventually(agrees_with_the_app));
 }
 
 TEST_CASE("a stopped app gives nothing by the deadline, and holds up no other") {
