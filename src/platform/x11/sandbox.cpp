@@ -43,6 +43,13 @@ std::string new_cookie() {
     return cookie;
 }
 
+/// It starts in the middle, where it would hover over the app and bring up tooltips.
+void park_pointer(const DisplayAddress& address, Size screen) {
+    const Connection x(address);
+    xcb_warp_pointer(x.get(), XCB_NONE, x.root(), 0, 0, 0, 0, screen.width - 1, screen.height - 1);
+    x.sync();
+}
+
 /// Openbox takes over the screen long before it is ready, and overlooks what comes in between until the next event.
 /// So it is asked something until it answers.
 void wait_for_window_manager(const DisplayAddress& address, posix::Program& manager) {
@@ -68,6 +75,7 @@ Sandbox::Sandbox(const SessionOptions& options, const Environment& caller)
     }
 
     start_server(options, caller);
+    park_pointer(address_, options.screen.size);
     if (options.screen.scale != 1 && options.screen.scale < 2) scale_fonts(options.screen.scale);
     if (options.recording && options.visible) copy_layout(caller);
     const fs::path settings = folder_.write("openbox.xml", window_manager_settings(options.recording));
