@@ -119,8 +119,12 @@ void keep(const Launch& launch, const KeeperLines& lines, KeeperReport& report) 
     Keeper keeper(first, output.reader.get(), report);
     if (keeper.watch(no_limit, lines.lifeline)) return;
     signal_all({SIGTERM, SIGCONT});
-    // A process may start another between being listed and being killed, hence the rounds.
-    for (Duration time = launch.grace; !keeper.watch(within(time)); time = 50ms) signal_all({SIGKILL});
+    if (keeper.watch(within(launch.grace))) return;
+    // A process may start another between being listed and being killed, and one that has become root cannot be killed.
+    const Limit last = within(10s);
+    do {
+        signal_all({SIGKILL});
+    } while (!keeper.watch(within(50ms)) && !last.reached());
 }
 
 }  // namespace stillclick::posix

@@ -8,6 +8,7 @@
 #include "platform/x11/layout.hpp"
 #include "rig.hpp"
 #include "support/catch.hpp"
+#include "support/input_method.hpp"
 
 using namespace stillclick;
 using namespace stillclick::testing;
@@ -22,26 +23,6 @@ std::string input_state(Desk& desk) {
     const std::string keymap = desk.call({"xmodmap", "-pk"});
     return fmt::format("keys {}, mask {}, keymap {}", fmt::join(keys->keys, ""), pointer->mask,
                        std::hash<std::string>()(keymap));
-}
-
-void start_pinyin(Desk& desk, const std::string& method) {
-    desk.environment().insert({{"GTK_IM_MODULE", method}, {"XMODIFIERS", "@im=" + method}});
-    if (method == "ibus") {
-        desk.start({"ibus-daemon", "--panel=disable", "--emoji-extension=disable"});
-        wait_until("IBus has its engine", [&] {
-            desk.run({"ibus", "engine", "libpinyin"});
-            return desk.run({"ibus", "engine"}).output == "libpinyin\n";
-        });
-        return;
-    }
-    const std::filesystem::path folder = desk.environment()["HOME"] + "/.config/fcitx5";
-    std::filesystem::create_directories(folder / "conf");
-    std::ofstream(folder / "profile") << "[Groups/0]\nName=Default\nDefault Layout=us\nDefaultIM=pinyin\n"
-                                         "[Groups/0/Items/0]\nName=keyboard-us\n[Groups/0/Items/1]\nName=pinyin\n"
-                                         "[GroupOrder]\n0=Default\n";
-    std::ofstream(folder / "config") << "[Behavior]\nActiveByDefault=True\n";
-    std::ofstream(folder / "conf/pinyin.conf") << "FirstRun=False\n";
-    desk.start({"fcitx5", "--disable=cloudpinyin,notifications"}).wait_for_output("Loaded addon pinyin");
 }
 
 }  // namespace
@@ -144,7 +125,7 @@ TEST_CASE("an input method takes no keys from a replay, and serves a person in a
     const std::string method = GENERATE("ibus", "fcitx");
     CAPTURE(method);
     Rig rig(Place::desktop);
-    start_pinyin(rig.desk(), method);
+    start_input_method(rig.desk(), method, method);
     Fixture form("form_gtk3");
     // A toolkit connects to the input method in its own time, and until then keys come out as they are.
     const auto converts = [&](const std::function<void()>& type_nihao) {
