@@ -18,7 +18,7 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 
 void write_in_place(const fs::path& path, std::string_view content) {
     std::ofstream out(path, std::ios::binary);
-    out.write(content.data(), std::ssize(content));
+    out << content;
     out.close();
     if (!out) throw std::system_error(last_error());
 }
