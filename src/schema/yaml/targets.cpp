@@ -6,7 +6,7 @@ namespace stillclick::yaml {
 namespace {
 
 Label label_text(const Node& node) {
-    const auto text = decoded<Pattern>(node);
+    auto text = decoded<Pattern>(node);
     if (text.exact() && text.pieces().front().empty()) throw Problem(node, "the text to look for is empty");
     return text;
 }
