@@ -64,7 +64,7 @@ Offer SelectionReader::everything(const std::string& selection, posix::Limit lim
          {"DELETE", "INSERT_PROPERTY", "INSERT_SELECTION", "MULTIPLE", "SAVE_TARGETS", "TARGETS", "TIMESTAMP"}) {
         std::erase(forms, link_.atom(order));
     }
-    std::ranges::stable_partition(forms, [&](xcb_atom_t form) { return form == link_.atom("UTF8_STRING"); });
+    std::ranges::partition(forms, [&](xcb_atom_t form) { return form == link_.atom("UTF8_STRING"); });
     Offer offer;
     for (const xcb_atom_t form : forms) {
         if (auto content = read(selection, form, limit)) offer[form] = std::move(*content);
