@@ -18,7 +18,8 @@ bool is_underline(const cv::Mat_<uchar>& ink, const Rect& bar, bool may_touch) {
     std::vector<int> all;
     for (int x = 0; x < ink.cols; ++x) {
         const int y = foot(ink, x, bar);
-        if (y > 0 && y != bar.br().y) all.push_back(y);
+        const bool same_line = bar.width > ink.rows && y == bar.br().y;
+        if (y > 0 && !same_line) all.push_back(y);
         if (y > 0 && x >= bar.x && x < bar.br().x) over.push_back(y);
     }
     const bool long_enough = bar.width > 1.5 * ink.rows || std::ssize(all) >= std::ssize(over) + ink.rows / 2;
@@ -46,21 +47,20 @@ int count_ink(const cv::Mat_<uchar>& ink, const Rect& area) {
     return part.empty() ? 0 : cv::countNonZero(ink(part) > faint_ink);
 }
 
-/// Blanks the bar, but not the descenders that cross it.
 void erase_bar(cv::Mat_<uchar>& ink, const Rect& bar) {
     for (int x = bar.x; x < bar.br().x; ++x) {
-        const bool crossed = ink(bar.y - 1, x) > half_ink && count_ink(ink, {x, bar.br().y, 1, 1}) > 0;
-        if (!crossed) ink(Rect(x, bar.y, 1, bar.height)).setTo(0);
+        const bool crossed = count_ink(ink, {x - 1, bar.y - 1, 3, 1}) + count_ink(ink, {x - 1, bar.br().y, 3, 1}) > 0;
+        ink(Rect(x, bar.y, 1, bar.height)).setTo(crossed ? hidden_ink : 0);
     }
 }
 
-/// Returns how much of the row it has blanked. Once a link's underline is known, its short stretches go too.
-int erase_in_row(cv::Mat_<uchar>& ink, int y, bool is_link) {
+/// Returns how much of the row it has blanked.
+int erase_in_row(cv::Mat_<uchar>& ink, int y) {
     int erased = 0;
     for (int x = 0; x < ink.cols; ++x) {
         if (ink(y, x) <= faint_ink) continue;
         const Rect bar = bar_at(ink, x, y);
-        if (bar.width < (is_link ? 2 : 3) || bar.height > 2 + ink.rows / 16) continue;
+        if (bar.width < 3 || bar.height > 2 + ink.rows / 16) continue;
         x = bar.br().x - 1;
         // The tail of a g or a j is level too, but is joined to its letter, is fully inked and has nothing under it.
         const Rect whole = Rect(bar.x - 1, y, bar.width + 2, bar.height + 1) & bounds(ink);
@@ -70,8 +70,9 @@ int erase_in_row(cv::Mat_<uchar>& ink, int y, bool is_link) {
         const int below = count_ink(ink, {bar.x, bar.br().y, bar.width, 1});
         const bool crossed =
             wide && ink(y - 1, bar.x) <= faint_ink && ink(y - 1, x) <= faint_ink && below > 0 && below * 3 <= bar.width;
-        if (!apart && !blurred && !crossed && bar.width <= 1.5 * ink.rows) continue;
-        if (!(is_link && apart) && !is_underline(ink, bar, blurred)) continue;
+
+        const bool likely = apart || blurred || crossed || bar.width > 1.5 * ink.rows;
+        if (!likely || !is_underline(ink, bar, blurred)) continue;
         erase_bar(ink, apart ? whole : bar);
         erased += bar.width;
     }
@@ -126,7 +127,8 @@ void erase_underlines(cv::Mat& coverage) {
     cv::Mat_<uchar> ink = coverage;
     if (ink.rows < 8 || ink.cols < 1.2 * ink.rows) return;
     for (int y = ink.rows * 2 / 3; y < ink.rows; ++y) {
-        if (erase_in_row(ink, y, false) > 1.5 * ink.rows) erase_in_row(ink, y, true);
+        // A link's underline is broken around descenders, into stretches too short to be told one by one.
+        if (erase_in_row(ink, y) > 1.5 * ink.rows) erase_bar(ink, {0, y, ink.cols, 1});
     }
 }
 

@@ -10,6 +10,9 @@ namespace stillclick {
 inline constexpr int faint_ink = 40;
 inline constexpr int half_ink = 110;
 
+/// The level of a pixel that an underline hid, and that may or may not be part of a descender.
+inline constexpr int hidden_ink = 1;
+
 /// The box around the coverage above a level.
 Rect inked_box(const cv::Mat& coverage, int level);
 

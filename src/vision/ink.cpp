@@ -66,7 +66,9 @@ bool agree(const cv::Mat& a, const cv::Mat& b, Point shift) {
     const Rect both = bounds(a) | (bounds(b) + shift);
     for (int y = both.y; y < both.br().y; ++y) {
         for (int x = both.x; x < both.br().x; ++x) {
-            if (std::abs(at(a, {x, y}) - at(b, Point(x, y) - shift)) > tolerance) return false;
+            const int first = at(a, {x, y});
+            const int second = at(b, Point(x, y) - shift);
+            if (std::abs(first - second) > tolerance && first != hidden_ink && second != hidden_ink) return false;
         }
     }
     return true;
@@ -82,11 +84,12 @@ bool is_echo(const cv::Mat_<uchar>& glyph) {
     cv::copyMakeBorder(glyph <= half_ink, paper, 1, 1, 1, 1, cv::BORDER_CONSTANT, 255);
     if (connected_parts(paper, 8).size() > 1 || connected_parts(glyph > faint_ink, 8).size() > 1) return false;
     const double mass = cv::sum(glyph)[0];
-    const Size quarter((width - 1) / 2 - width / 8, (height - 1) / 2 - height / 8);
+    const Size quarter(width / 3, height / 3);
     const Rect heart(Point((width - 1) / 2, (height - 1) / 2), Point(width / 2 + 1, height / 2 + 1));
     cv::Mat mirrored;
     cv::flip(glyph, mirrored, 1);
-    const bool off_axes = cv::sum(glyph(Rect(Point(0, height - quarter.height), quarter)))[0] > 0.025 * mass;
+    const bool off_axes = cv::sum(glyph(Rect(Point(0, height - quarter.height), quarter)))[0] > 0.02 * mass ||
+                          mass > 0.62 * 255 * width * height;
     const bool on_axis = std::max({glyph(0, width / 2), glyph(0, (width - 1) / 2), glyph(height / 2, 0)}) > 80;
     const bool square = height > 5 && mass > 0.9 * 255 * width * height;
     return cv::mean(glyph(heart))[0] > 140 && off_axes && on_axis && !square &&
@@ -111,6 +114,7 @@ Ink ink_of(const Image& image, const Rect& box) {
     for (short& level : std::span(depth[0], depth.total()))
         level = short(level * sign > 0 || std::abs(level) > 0.35 * deepest ? std::abs(level) : 0);
     depth.convertTo(ink.coverage, CV_8U, 255 / deepest);
+    ink.coverage.setTo(0, ink.coverage == hidden_ink);
     erase_underlines(ink.coverage);
     const cv::Vec3d direction = mean_direction(image, area, ink.paper);
     const double length = weighted(direction[0], direction[1], direction[2]);

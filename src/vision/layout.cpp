@@ -27,6 +27,7 @@ void take_pictures(const std::vector<Paper>& papers, std::vector<Piece>& pieces,
 /// A faint line, or a speck, that is part of no word.
 bool is_separator(const Phrase& word) {
     const auto [shorter, longer] = std::minmax(word.box.width, word.box.height);
+    if (word.box.height <= 3 && word.box.width > 44 && word.glyphs.size() == 1) return true;
     return word.strength < 64 && (shorter <= 2 || word.area * 8 < word.box.area()) &&
            (longer >= 12 || word.strength < 40 || word.area <= 2);
 }

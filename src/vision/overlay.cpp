@@ -1,5 +1,8 @@
 #include "vision/overlay.hpp"
 
+#include <opencv2/imgproc.hpp>
+#include <optional>
+
 #include "vision/glyphs.hpp"
 
 namespace stillclick {
@@ -50,6 +53,7 @@ Overlay::Overlay(const cv::Mat& coverage) {
         tones_[i] = softened(tones_[i]);
     }
     blurred_ = blurred(tones_[0]).rowRange(1, padded.rows + 1);
+    cv::dilate(padded == hidden_ink, hidden_, cv::Mat::ones(1, 3, CV_8U));
     if (box.empty()) return;
     const auto [top, bottom] = soft_rows(coverage(box));
     const auto [left, right] = soft_rows(coverage(box).t());
@@ -73,7 +77,7 @@ Overlay::Placed Overlay::place(const Stamp& stamp, int least, int most, int base
         consider(near - 1);
         consider(near + 1);
     }
-    best.cost = std::min(best.cost, worst_cost);
+
     return best;
 }
 
@@ -85,12 +89,22 @@ std::vector<Overlay::Placed> Overlay::place_all(Typecase& type, const Line& line
     std::vector<Placed> glyphs;
     double pen = corner_.x - line.extent.x * style.pixels();
     double total = 0;
+    std::optional<int> shift;  // of the second font's baseline, which a toolkit may align by its script
     for (const Sort& sort : line.sorts) {
         const int least = int(std::ceil(4 * (pen + sort.least * style.pixels() - slack)));
         const int most = int(4 * (pen + sort.most * style.pixels() + slack));
         const int row = baseline - int(std::lround(sort.rise * style.pixels()));
-        const Placed& glyph = glyphs.emplace_back(place(type.stamp(sort, style), least, most, row, style.hinting));
-        total += glyph.cost;
+        const bool other = sort.face != line.sorts[0].face;
+        const int reach = other && !shift ? 1 + int(style.pixels() / 16) : 0;
+        const int middle = row + (other ? shift.value_or(0) : 0);
+        const Stamp& stamp = type.stamp(sort, style);
+        Placed glyph;
+        for (int y = middle - reach; y <= middle + reach; ++y) {
+            glyph = std::ranges::min(glyph, place(stamp, least, most, y, style.hinting), {}, &Placed::cost);
+        }
+        if (other) shift = glyph.baseline - row;
+        total += glyph.cost = std::min(glyph.cost, worst_cost);
+        glyphs.push_back(glyph);
         if (!glyph.stamp || total > bound * double(std::min(glyphs.size() + 3, line.sorts.size()))) return {};
         pen = glyph.pen / 4.0;
     }
@@ -129,18 +143,16 @@ void Overlay::judge(const std::vector<Placed>& glyphs, Fit& fit) const {
         // Coverage is scaled to the mark's strongest pixel, which in thin type is less than full ink.
         const double gain = std::clamp(type.dot(type) / std::max(type.dot(tone), 1e-6), 0.5, 1.15);
         cv::scaleAdd(tone, -gain, type, apart);
+        apart.setTo(0, hidden_);
         const double noise = apart.dot(apart) / (gain * gain);
         if (noise >= fit.noise) continue;
         fit.noise = noise;
         fit.flaw = cv::norm(apart, cv::NORM_INF) / gain;
-        std::vector<double> flaws;
-        flaws.reserve(glyphs.size());
-        for (const Placed& glyph : glyphs) {
-            flaws.push_back(cv::norm(apart.colRange(glyph.box().x + 1, glyph.box().br().x - 1), cv::NORM_INF) / gain);
-        }
-        std::ranges::sort(flaws);
-        fit.usual = flaws[(flaws.size() - 1) / 2];
-        fit.sound = double(std::ranges::lower_bound(flaws, sound_flaw) - flaws.begin()) / double(flaws.size());
+        const auto sound = [&](const Placed& glyph) {
+            return cv::norm(apart.colRange(glyph.box().x + 1, glyph.box().br().x - 1), cv::NORM_INF) <
+                   sound_flaw * gain;
+        };
+        fit.sound = double(std::ranges::count_if(glyphs, sound)) / double(glyphs.size());
     }
 }
 

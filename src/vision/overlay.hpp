@@ -10,7 +10,6 @@ struct Fit {
     double cost = 1;     ///< the mean error of its glyphs: a guide for the search
     double flaw = 1;     ///< the largest difference in coverage anywhere on the mark
     double noise = 1e9;  ///< the sum of the squared differences
-    double usual = 0;    ///< the flaw of its median glyph
     double sound = 0;    ///< the share of its glyphs in which there is no flaw
 };
 
@@ -46,6 +45,7 @@ private:
 
     std::array<cv::Mat_<float>, 3> tones_;  ///< as it is, and with the gamma that a toolkit may have applied undone
     cv::Mat_<float> blurred_;
+    cv::Mat hidden_;      ///< where an underline was
     cv::Point2d corner_;  ///< of the ink in them
     cv::Size2d size_;
     bool monochrome_ = false;

@@ -115,9 +115,9 @@ Wall wall_from(const Image& image, Point start, Point step, Pixel fill) {
     for (int i = 0; i < 12 && bounds(image).contains(start + i * step); ++i) {
         const Point at = start + i * step;
         const int apart = distance(pixel_at(image, at.x, at.y), fill);
-        if (apart <= smooth_step && wall.strength > 0) return {i, wall.strength, 0};
+        if (apart <= smooth_step && wall.strength > 0) return {i, wall.strength, wall.beyond};
         wall.strength = std::max(wall.strength, apart);
-        if (i <= 3) wall.beyond = apart;
+        if (i == 1 || i == 2) wall.beyond = std::max(wall.beyond, apart);
     }
     return wall;
 }

@@ -91,7 +91,8 @@ bool crowns(const Rect& dot, const Rect& letter) {
 bool is_solid(const Phrase& phrase) {
     int area = 0;
     for (const Rect& glyph : phrase.glyphs) area += glyph.area();
-    return phrase.glyphs.size() <= 3 && (phrase.box.height <= 4 || phrase.area >= 0.85 * area);
+    return phrase.glyphs.size() <= 3 &&
+           (phrase.box.height <= 4 || phrase.area >= (phrase.box.height <= 8 ? 0.78 : 0.9) * area);
 }
 
 /// Parts of one glyph or icon above one another, or a word and its underline.
@@ -112,7 +113,8 @@ bool stacked(const Phrase& first, const Phrase& second) {
     const bool divides = is_solid(first) && is_solid(second) && std::abs(centre(lesser).x - centre(greater).x) <= 1;
     const bool aligned = std::max(lesser.width, greater.width) + 2 >= both.width &&
                          (bars || divides || std::abs(lesser.width - greater.width) <= 2);
-    const bool flat = lesser.height <= 8 && lesser.height <= lesser.width + 1 && is_solid(minor);
+    const bool flat = lesser.height <= (is_solid(first) && is_solid(second) ? 14 : 8) &&
+                      lesser.height <= lesser.width + 1 && is_solid(minor);
     if (aligned && flat && apart <= std::max(lesser.height * 2 + 1, 5) && both.height <= 34) return true;
     const bool square = both.height <= 1.3 * both.width && both.width <= 1.4 * both.height;
     return square && apart <= std::max(2, both.height / 7) && first.glyphs.size() <= 2 && second.glyphs.size() <= 2;
@@ -207,7 +209,9 @@ bool one_phrase(const Image& image, const Phrase& left, const Phrase& right) {
     if (shared_rows(a, b) * 2 < lower && (lower * 2 > taller + 1 || shared_rows(a, b) < -1)) return false;
     if (taller > 40 && lower * 3 < taller && lower > 8 && apart > 0) return false;
     const auto is_hairline = [](const Phrase& line, const Phrase& text) {
-        return line.box.width <= 2 && line.strength * 2 < text.strength;
+        return line.box.width <= 2 &&
+               (line.strength * 2 < text.strength ||
+                (line.strength < 64 && line.box.height > 1.15 * text.box.height && text.box.height > 11));
     };
     if (is_hairline(left, right) || is_hairline(right, left)) return false;
     const double size = std::max({text_size(left), text_size(right), 5.0});

@@ -8,13 +8,19 @@
 namespace stillclick {
 namespace {
 
+/// Flaws are differences in coverage, from 0 to 1. A dot more or less is about 0.4; another rasteriser leaves up to
+/// 0.2.
 constexpr double perfect_flaw = 0.09;
-constexpr double largest_flaw = 0.2;
+constexpr double largest_flaw = 0.21;
+
+/// Past these costs, of a fit and of a sketch, the type is something else than the mark.
 constexpr double alike_cost = 0.26;
 constexpr double alike_sketch = 0.22;
 
-/// A toolkit's own way of smoothing leaves a like flaw in every glyph. One that stands out is another glyph.
-bool is_proof(const Fit& fit) { return fit.flaw <= std::clamp(3 * fit.usual, 0.13, largest_flaw); }
+/// In a glyph or two there is little to show that the font is the right one, so they must lie better.
+bool is_proof(const Fit& fit, const std::u32string& text) {
+    return fit.flaw <= (text.size() > 2 ? largest_flaw : 0.16);
+}
 
 /// Whether the character has shape enough to tell fonts apart, and to tell it from an icon.
 bool is_telling(char32_t c) {
@@ -26,7 +32,9 @@ class Search {
 public:
     Search(Typecase& type, const Overlay& mark, const std::u32string& text) : type_(type), mark_(mark), text_(text) {}
 
-    bool done() const { return best.flaw < (best.cost < 0.008 ? perfect_flaw : 0.6 * perfect_flaw); }
+    bool done() const {
+        return best.flaw < (best.cost < 0.008 && text_.size() > 2 ? perfect_flaw : 0.55 * perfect_flaw);
+    }
 
     void attempt(const Style& style) {
         if (done() || !tried_.insert(style).second) return;
@@ -47,10 +55,11 @@ public:
         const bool has_latin = std::ranges::any_of(text_, [](char32_t c) { return c > ' ' && c < 0x250; });
         const std::vector<int> primaries = has_latin ? type_.primaries(text_) : std::vector<int>();
         for (const int face : fallbacks) sketch({primaries.empty() ? face : primaries[0], face});
-        const int fallback = sketches_.empty() ? -1 : std::ranges::min(sketches_, {}, &Fit::cost).style.faces.fallback;
+        int fallback = fallbacks.empty() ? -1 : fallbacks[0];
+        if (!sketches_.empty()) fallback = std::ranges::min(sketches_, {}, &Fit::cost).style.faces.fallback;
         for (const int face : primaries) sketch({face, fallback < 0 ? face : fallback});
         likeness_ = sketches_.empty() ? 1 : std::ranges::min(sketches_, {}, &Fit::cost).cost;
-        set_ = !fallbacks.empty() || (!primaries.empty() && type_.covers(primaries[0], text_));
+        has_font_ = !fallbacks.empty() || (!primaries.empty() && type_.covers(primaries[0], text_));
 
         rank_sketches(recent);
         for (const Fit& fit : sketches_) {
@@ -68,7 +77,7 @@ public:
     }
 
     /// Whether some font has the text, and yet in none does it look like the mark.
-    bool is_unlike() const { return set_ && std::min(likeness_, cheapest_.cost) > alike_sketch; }
+    bool is_unlike() const { return has_font_ && std::min(likeness_, cheapest_.cost) > alike_sketch; }
 
     /// Whether, in some style, most of the glyphs lay on the mark without a flaw.
     bool knows_font() const { return soundest_ >= 0.5; }
@@ -81,18 +90,17 @@ private:
         if (line.sorts.empty()) return {1, 0};
         const cv::Size2d mark = mark_.size();
         const double across = 1.5 + std::min(0.1 * mark.width, 0.7 * double(text_.size()));
-        const double down = mark_.monochrome() ? 2.2 : 1.8;
+        const bool mixed =
+            std::ranges::any_of(line.sorts, [&](const Sort& sort) { return sort.face != line.sorts[0].face; });
+        const double down = mixed ? 3 : mark_.monochrome() ? 2.2 : 1.8;
         const double least =
             std::max({(mark.width - across) / line.extent.width, (mark.height - down) / line.extent.height, 8.0});
-        const double most =
-            std::min({(mark.width + across) / line.extent.width, (mark.height + 1.2) / line.extent.height, 160.0});
+        const double most = std::min(
+            {(mark.width + across) / (line.extent.width - line.give), (mark.height + 1.2) / line.extent.height, 160.0});
         return {int(std::ceil(3 * least)), int(3 * most)};
     }
 
     void keep(const Fit& fit) {
-        if (getenv("VSK") && fit.cost < 1)
-            printf("    try %d/%d %.2f h%d cost %.3f flaw %.3f\n", fit.style.faces.primary, fit.style.faces.fallback,
-                   fit.style.pixels(), int(fit.style.hinting), fit.cost, fit.flaw);
         if (fit.noise < best.noise) best = fit;
         if (fit.cost < cheapest_.cost) cheapest_ = fit;
         soundest_ = std::max(soundest_, fit.sound);
@@ -148,7 +156,7 @@ private:
     Fit cheapest_;
     double soundest_ = 0;
     double likeness_ = 1;
-    bool set_ = false;
+    bool has_font_ = false;
 };
 
 }  // namespace
@@ -182,12 +190,7 @@ Verdict Prover::prove(const cv::Mat& coverage, const std::u32string& text) {
     Search search(type_, mark, text);
     search.run(recent_);
     const Fit fit = search.best;
-    if (getenv("VDEBUG"))
-        printf("  %s fit face %d/%d size %.2f hint %d drop %d cost %.3f flaw %.3f noise %.3f sound %.2f rival %.3f\n",
-               type_.name(fit.style.faces.primary).c_str(), fit.style.faces.primary, fit.style.faces.fallback,
-               fit.style.pixels(), int(fit.style.hinting), fit.style.drop, fit.cost, fit.flaw, fit.noise, fit.sound,
-               fit.flaw < 1 ? rival_noise(mark, text, fit) : 0);
-    if (!is_proof(fit)) {
+    if (!is_proof(fit, text)) {
         if (search.knows_font()) return Verdict::refuted;
         return search.is_unlike() ? Verdict::unlike : Verdict::open;
     }
@@ -208,7 +211,7 @@ bool Prover::is_only_reading(const cv::Mat& coverage, const std::u32string& text
     // Some font, at some size, has a sign that looks like a simple icon.
     const bool signs = text.size() <= 2 && std::ranges::none_of(text, is_telling);
     if (signs && text[0] > '~') return false;
-    if (!is_proof(fit) || (signs && (fit.flaw > perfect_flaw || fit.style.pixels() > 19))) return false;
+    if (!is_proof(fit, text) || (signs && (fit.flaw > perfect_flaw || fit.style.pixels() > 19))) return false;
     return rival_noise(mark, text, fit) > 1.3 * fit.noise + 0.02 || is_unmistakable(text);
 }
 
@@ -220,12 +223,13 @@ std::optional<std::u32string> Prover::mended(const cv::Mat& coverage, std::u32st
         for (const std::u32string& rival : lookalikes(text)) {
             const Fit other = fit_in(mark, rival, fit.style);
             if (other.noise >= 0.98 * fit.noise) continue;
-            std::tie(text, fit, better) = std::tuple(rival, other, true);
+            text = rival;
+            fit = other;
+            better = true;
         }
     }
-    if (fit.flaw > largest_flaw || prove(coverage, text) != Verdict::proven || !is_only_reading(coverage, text))
-        return {};
-    return text;
+    const bool proven = is_proof(fit, text) && prove(coverage, text) == Verdict::proven;
+    return proven && is_only_reading(coverage, text) ? std::optional(text) : std::nullopt;
 }
 
 std::optional<char32_t> Prover::lone_character(const cv::Mat& coverage) {
@@ -233,13 +237,17 @@ std::optional<char32_t> Prover::lone_character(const cv::Mat& coverage) {
     const Overlay mark(coverage);
     std::u32string characters = U"×÷−±√π";
     for (char32_t c = '!'; c <= '~'; ++c) characters += c;
-    std::set<char32_t> found;
     for (const Style& style : recent_) {
+        std::vector<std::pair<double, char32_t>> found;
         for (const char32_t character : characters) {
-            if (fit_in(mark, {character}, style).flaw < perfect_flaw) found.insert(character);
+            const Fit fit = fit_in(mark, {character}, style);
+            if (fit.flaw < perfect_flaw) found.emplace_back(fit.noise, character);
         }
+        std::ranges::sort(found);
+        if (found.size() > 1 && found[1].first < 2 * found[0].first + 0.01) break;
+        if (!found.empty()) return found[0].second;
     }
-    return found.size() == 1 ? std::optional(*found.begin()) : std::nullopt;
+    return {};
 }
 
 }  // namespace stillclick

@@ -14,7 +14,7 @@
 namespace stillclick {
 namespace {
 
-/// Past these a mark is no line of text, and would only cost time.
+/// A taller mark is no line of text, and would only cost time.
 constexpr int tallest_line = 200;
 constexpr size_t most_memories = 4096;
 
@@ -66,7 +66,6 @@ struct Reader::State {
         double confidence = 0;
         for (int variant = 0; variant < Ocr::variants; ++variant) {
             const Reading& one = reading(coverage, language, variant);
-            if (getenv("VDEBUG")) printf("  ocr '%s' %.1f\n", to_utf8(one.text).c_str(), one.confidence);
             if (!same_but_for_spacing(one.text, text)) return false;
             confidence += one.confidence / Ocr::variants;
         }

@@ -55,8 +55,6 @@ bool same_shape(const Ink& recorded, const Ink& live) {
     const cv::Mat second = redrawn(large, b, scale, canvas);
     // Thin strokes never reach full ink, so the two may have been scaled differently.
     const double gain = std::clamp(a.mass * scale * scale / b.mass, 0.9, 1.25);
-    if (getenv("VDEBUG"))
-        printf("  shape %.3f scale %.3f gain %.2f\n", cv::norm(first, second * gain, cv::NORM_INF), scale, gain);
     // The details of text are finer than those of an icon, and leave less of a trace.
     const bool icon = small.cols < 1.9 * small.rows && stroke_width(large) > 1.25 * scale;
     return cv::norm(first, second * gain, cv::NORM_INF) < (icon ? 0.27 : 0.14);

@@ -99,7 +99,8 @@ bool is_pale_outline(const Figure& figure) {
         const auto* row = figure.image.ptr<Pixel>(box.y + i / box.width) + box.x;
         if (distance(row[x], row[box.width - 1 - x]) > 28 || distance(row[x], figure.paper) > 150) return false;
     }
-    return box.height >= 12 && distance(figure.at(0.01, 0.5), figure.at(0.5, 0.01)) <= 28;
+    const bool thin = distance(figure.at(0.19, 0.5), figure.at(0.5, 0.5)) <= 2 * visible;
+    return thin && box.height >= 12 && distance(figure.at(0.01, 0.5), figure.at(0.5, 0.01)) <= 28;
 }
 
 /// A web page may keep its white widgets on any background.
@@ -208,7 +209,7 @@ std::vector<Toggle> find_toggles(const Image& image, const std::vector<Paper>& p
     const auto consider = [&](const Rect& seed, Pixel paper) {
         if (std::ranges::any_of(toggles, [&](const Toggle& known) { return overlaps(known.box, seed); })) return;
         Figure figure{image, seed, paper};
-        const int rim = 3 + seed.height / 8;
+        const int rim = seed.width * 2 > seed.height * 3 ? seed.height : 3 + seed.height / 8;
         if (!isolate(figure, grown(seed, seed.height >= 14 ? seed.height * 3 / 2 : rim, rim))) return;
         const auto on = figure.box.width * 2 > figure.box.height * 3 ? state_of_switch(figure) : state_of_box(figure);
         if (on) toggles.push_back({figure.box, *on});
@@ -219,8 +220,8 @@ std::vector<Toggle> find_toggles(const Image& image, const std::vector<Paper>& p
         const bool pill = box.height >= 14 && box.width > box.height && box.width <= 2.3 * box.height;
         if (box.height <= 60 && (square || pill)) consider(box, papers[piece.paper].fill);
         // All that is ink of a switch in a dark theme may be its upper edge.
-        const bool edge = piece.strength < 64 && box.width >= 20 && box.width <= 100 && box.height * 3 < box.width;
-        if (edge) consider(Rect(box.x, box.y, box.width, box.width * 6 / 10) & bounds(image), papers[piece.paper].fill);
+        const bool edge = piece.strength < 64 && box.width >= 20 && box.width <= 100 && box.height * 2 < box.width;
+        if (edge) consider(Rect(box.x, box.y, box.width, box.width / 2) & bounds(image), papers[piece.paper].fill);
     }
     for (const Paper& paper : papers) {
         const Rect& box = paper.box;

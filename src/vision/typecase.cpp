@@ -20,7 +20,8 @@ class Compositor {
 public:
     Compositor(bool ligatures, bool mixed) : ligatures_(ligatures), mixed_(mixed) {}
 
-    void add(std::u32string_view text, int face, Font& font) {
+    /// False if a character leaves no ink.
+    bool add(std::u32string_view text, int face, Font& font) {
         const Owned<hb_buffer_t, hb_buffer_destroy> buffer(hb_buffer_create());
         const int length = int(text.size());
         hb_buffer_add_utf32(buffer.get(), reinterpret_cast<const uint32_t*>(text.data()), length, 0, length);
@@ -30,13 +31,18 @@ public:
         unsigned count = 0;
         const hb_glyph_info_t* glyphs = hb_buffer_get_glyph_infos(buffer.get(), &count);
         const hb_glyph_position_t* places = hb_buffer_get_glyph_positions(buffer.get(), nullptr);
-        for (unsigned i = 0; i < count; ++i) add(glyphs[i].codepoint, places[i], face, font);
+        for (unsigned i = 0; i < count; ++i) {
+            // A font may claim a character and draw nothing for it, which would prove it on bare paper.
+            const bool inked = add(glyphs[i].codepoint, places[i], face, font);
+            if (!inked && text[glyphs[i].cluster] != ' ') return false;
+        }
+        return true;
     }
 
     Line line;
 
 private:
-    void add(unsigned glyph, const hb_glyph_position_t& place, int face, Font& font) {
+    bool add(unsigned glyph, const hb_glyph_position_t& place, int face, Font& font) {
         const double em = hb_face_get_upem(hb_font_get_face(font.shaper()));
         const double kerned = place.x_advance / em;
         const double plain = hb_font_get_glyph_h_advance(font.shaper(), glyph) / em;
@@ -50,7 +56,9 @@ private:
         const bool either_space = ink.empty() && mixed_;
         least_ += either_space ? 0.22 : std::min(kerned, plain);
         most_ += std::max({kerned, plain, either_space ? 0.33 : 0});
+        line.give += either_space ? std::max(0.0, kerned - 0.22) : 0;
         pen_ += kerned;
+        return !ink.empty();
     }
 
     bool ligatures_;
@@ -181,8 +189,8 @@ const Line& Typecase::set(const std::u32string& text, Faces faces, bool ligature
     for (auto begin = text.begin(); begin != text.end();) {
         const int face = face_of(*begin);
         const auto end = std::find_if(begin, text.end(), [&](char32_t c) { return face_of(c) != face; });
-        if (!covers(face, {begin, end})) return entry->second;
-        compositor.add({begin, end}, face, state_->fonts[face]);
+        if (!covers(face, {begin, end}) || !compositor.add({begin, end}, face, state_->fonts[face]))
+            return entry->second;
         begin = end;
     }
     return entry->second = std::move(compositor.line);
@@ -199,10 +207,6 @@ const Stamp& Typecase::stamp(const Sort& sort, const Style& style) {
     return entry->second = draw(face, sort.glyph, style);
 }
 
-std::string Typecase::name(int face) {
-    auto k = state_->fonts[face].kin();
-    return k.substr(k.rfind(47) + 1, 30);
-}
 void Typecase::tidy() {
     if (state_->lines.size() > 20'000) state_->lines.clear();
     if (state_->stamps.size() > 8'000) state_->stamps.clear();

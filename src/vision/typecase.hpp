@@ -41,6 +41,7 @@ struct Sort {
 
 struct Line {
     std::vector<Sort> sorts;  ///< without the spaces
+    double give = 0;          ///< how much narrower it is if its spaces are the other font's
     cv::Rect2d extent;        ///< of the ink, from the first glyph's origin, with y downward
 };
 
@@ -72,7 +73,6 @@ public:
 
     /// Frees the lines and stamps if they have grown many. References to them end here.
     void tidy();
-    std::string name(int face);
 
 private:
     struct State;

@@ -50,11 +50,6 @@ Seen see(const Subject& subject, const Look& look) {
     Rect box;
     for (const Mark& mark : marks) box |= mark.box;
     Seen seen{ink_of(image, box), 1, marks.size() == 1};
-    if (getenv("VDEBUG") && marks.size() != 1) {
-        for (auto& m : marks) printf("%d,%d %dx%d; ", m.box.x, m.box.y, m.box.width, m.box.height);
-        printf("panels %zu toggles %zu carets %zu %s BOXES\n", segment(image).panels.size(),
-               segment(image).toggles.size(), segment(image).carets.size(), subject.describe().c_str());
-    }
     // A signal colour is as strong as it is, whatever the theme's text does.
     if (subject.signal == Colour())
         seen.strength = contrast(seen.ink) / contrast({.colour = look.theme.text, .paper = look.theme.paper});
@@ -91,10 +86,8 @@ Tally judge(Generator pairs, int count) {
     Tally all;
     for (int i = 0; i < count; ++i) {
         const Pair pair = pairs.next();
-        if (getenv("ONLY") && pair.describe().find(getenv("ONLY")) == std::string::npos) continue;
         const Seen live = see(pair.live, pair.live_look);
         const bool verdict = approved(pair, live, reader);
-        if (getenv("VDEBUG") && verdict == pair.same) fmt::print("ok{} {}\n", pair.same, pair.describe());
         if (verdict != pair.same) fmt::print("{} {}\n", verdict ? "ACCEPTED" : "refused", pair.describe());
         if (!live.whole) fmt::print("split {} [{}]\n", pair.live.describe(), pair.live_look.describe());
         kinds[pair.kind].add(pair, verdict, live.whole);
@@ -138,7 +131,7 @@ TEST_CASE("Text that is read is never wrong, and nearly all is read", "[readings
     }
     for (const auto& [kind, tally] : kinds) fmt::print("{:10} read {} of {}\n", kind, tally.first, tally.second);
     fmt::print("read {} of {} texts\n", sure, texts);
-    CHECK(sure * 10 >= texts * 8);
+    CHECK(sure * 100 >= texts * 85);
 }
 
 TEST_CASE("A lookalike is not approved in a font that the machine lacks", "[foreign]") {
