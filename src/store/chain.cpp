@@ -32,6 +32,11 @@ Digest ending_digest(Database& database, int64_t run) {
         .digest();
 }
 
+std::string chain_head(Database& database) {
+    Rows head = database.query("SELECT lower(hex(link)) FROM chain ORDER BY id DESC LIMIT 1");
+    return head.next() ? std::string(head.text(0)) : "";
+}
+
 int64_t extend_chain(Database& database, std::string_view kind, const Digest& subject) {
     Rows head = database.query(
         "SELECT (SELECT link FROM chain ORDER BY id DESC LIMIT 1), strftime('%Y-%m-%dT%H:%M:%fZ', 'now')");

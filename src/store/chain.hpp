@@ -14,6 +14,9 @@ Digest beginning_digest(std::string_view uid, const Digest& version);
 /// Covers the run's outcome and the digests of its steps.
 Digest ending_digest(Database& database, int64_t run);
 
+/// The last link, in hexadecimal. An empty chain has none.
+std::string chain_head(Database& database);
+
 /// Adds an entry after the head and gives its id. The caller holds a transaction.
 int64_t extend_chain(Database& database, std::string_view kind, const Digest& subject);
 

@@ -128,6 +128,10 @@ void Database::check(int result) const {
     throw MachineError(fmt::format("cannot use the store {}: {}", file_.string(), cause));
 }
 
+int64_t Database::bytes() {
+    return integer("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").value();
+}
+
 void Database::script(const std::string& sql) {
     check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }

@@ -65,6 +65,9 @@ public:
     const std::filesystem::path& file() const { return file_; }
     Duration patience() const { return patience_; }
 
+    /// The size of the file once all that is committed has reached it.
+    int64_t bytes();
+
     /// Runs several statements.
     void script(const std::string& sql);
     void use_write_ahead_log();

@@ -99,15 +99,17 @@ public:
         writer_->add({state, step, before, after});
     }
 
-    void end(const RunResult& result) override {
+    Receipt end(const RunResult& result) override {
         writer_->finish();
         writer_->check();
         Transaction transaction(store_);
         if (!open_steps_.empty()) intents_.value().copy_to(store_);
         seal_run(store_, key_.id, result);
+        Receipt receipt{key_.id, chain_head(store_)};
         transaction.commit();
         intents_.reset();
         IntentLog::remove(store_.file(), key_.uid);
+        return receipt;
     }
 
 private:

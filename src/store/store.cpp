@@ -76,6 +76,15 @@ StoredScript Store::load(std::string_view reference) const {
     return load_version(shared_->database, *parsed, here);
 }
 
+std::string Store::advice() const {
+    constexpr int64_t gigabyte = 1'000'000'000;
+    const std::lock_guard lock(shared_->mutex);
+    const int64_t bytes = shared_->database.bytes();
+    if (bytes < gigabyte) return "";
+    return fmt::format("The store has grown to {:.1f} GB. To free space: stillclick prune --older-than 30d",
+                       static_cast<double>(bytes) / gigabyte);
+}
+
 std::unique_ptr<RunJournal> Store::begin_run(const Version& version) const {
     return start_run(shared_->database, version);
 }

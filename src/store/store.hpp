@@ -26,11 +26,17 @@ struct StoredScript {
     std::unique_ptr<Pictures> pictures;
 };
 
+/// What the store gives for a run that has ended.
+struct Receipt {
+    int64_t run = 0;   ///< its number in this store, as `stillclick report` takes it
+    std::string head;  ///< of the chain just then, in hexadecimal, as `stillclick verify --head` takes it
+};
+
 /// A run that is being written down. One that is never ended reads as interrupted.
 class RunJournal : public Journal {
 public:
     /// Waits until all of the run's evidence is in the store, and adds its outcome.
-    virtual void end(const RunResult& result) = 0;
+    virtual Receipt end(const RunResult& result) = 0;
 };
 
 /// The versions of scripts and their runs, in an SQLite file that many processes may write at once. Any thread may
@@ -54,6 +60,9 @@ public:
     StoredScript load(std::string_view reference) const;
 
     std::unique_ptr<RunJournal> begin_run(const Version& version) const;
+
+    /// A line that suggests `stillclick prune` if the store has grown large, and otherwise nothing.
+    std::string advice() const;
 
 private:
     struct Shared;
