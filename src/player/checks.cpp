@@ -129,11 +129,13 @@ private:
                 result.seen = is_checked(thing).value_or(false) ? "it ticked" : "it not ticked";
             } else if (is_picture && !same_signal(query_.label->looks.back().ink, view.ink(thing.label))) {
                 result.seen = "it in another colour";
+            } else if (!thing.framed && seen_.may_be_cut(window, thing.label)) {
+                result.seen = "it at the edge of another window, which may hide more of it";
             } else {
                 result = {.holds = true, .grounds = grounds_of(thing, query_, seen_, window)};
                 return true;
             }
-            result.misses.push_back({describe(query_.target), thing.box + window.box.tl(), "its state differs"});
+            result.misses.push_back({describe(query_.target), thing.box + window.box.tl(), "it does not count"});
         }
         return false;
     }

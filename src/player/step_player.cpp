@@ -178,6 +178,7 @@ Permit StepPlayer::send_guarded(Turn& turn, const std::function<void(const Permi
 std::vector<Ground> StepPlayer::await_effect(Turn& turn, const Permit& permit) {
     std::vector<Ground> grounds;
     std::vector<const Probe*> pending;
+    pending.reserve(turn.plan.outcome.size());
     for (const Probe& probe : turn.plan.outcome) pending.push_back(&probe);
     if (pending.empty()) return grounds;
 

@@ -4,7 +4,7 @@ namespace stillclick {
 namespace {
 
 /// What hovering brings about has begun, and what a click does at once has ended, within this time.
-constexpr Duration reaction_time = 300ms;
+constexpr Duration prompt_time = 300ms;
 constexpr Duration submenu_delay = 1200ms;
 
 /// Whether the earlier frame shows the thing, and all around it, as the later one does but for hover.
@@ -60,7 +60,7 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
     // What changed under a resting pointer, such as a button that became enabled, is no hover.
     const Rect look = thing.label.empty() ? Rect(inside, Size(1, 1)) : thing.label;
     const Instant entered = timeline.entered(pointing.on_screen, at);
-    const auto& settled = timeline.before(std::min(at, timeline.last_motion(at) + 2 * reaction_time))->views;
+    const auto& settled = timeline.before(std::min(at, timeline.last_motion(at) + 2 * prompt_time))->views;
     if (entered <= since || !settled.contains(window->id) ||
         !equal_in(*settled.at(window->id), pressed->view(*window), look)) {
         return pointing;
@@ -100,7 +100,7 @@ std::optional<Pointing> hover_behind(const Episode& episode, const Pointing& rev
     const Point pointer = episode.timeline.pointer_at(first.at);
     const Instant moved = episode.timeline.last_motion(first.at);
     if (&first == episode.timeline.frames().front().get() || moved <= since || clicked.contains(pointer) ||
-        first.at - moved > (is_titled(window) ? reaction_time : submenu_delay)) {
+        first.at - moved > (is_titled(window) ? prompt_time : submenu_delay)) {
         return {};
     }
     const Observation& before = *episode.timeline.before(first.at);
@@ -124,13 +124,13 @@ bool came_of_gesture(const Episode& episode, const Observation& frame, const Win
     const Timeline& timeline = episode.timeline;
     const Instant appeared = debut(episode, frame, window, mark)->at;
     const Instant left = timeline.left(clicked, since);
-    if (!is_titled(window)) return appeared < std::min(left, since + reaction_time);
-    if (appeared < std::max(left, since + reaction_time) || appeared - timeline.last_motion(appeared) > reaction_time) {
+    if (!is_titled(window)) return appeared < std::min(left, since + prompt_time);
+    if (appeared < std::max(left, since + prompt_time) || appeared - timeline.last_motion(appeared) > prompt_time) {
         return true;
     }
     // It came while the pointer was travelling. A hint would have gone again as the pointer went on.
     const Point travel = timeline.pointer_at(frame.at) - timeline.pointer_at(appeared);
-    return appeared - left > reaction_time && std::abs(travel.y) > 4 * mark.height;
+    return appeared - left > prompt_time && std::abs(travel.y) > 4 * mark.height;
 }
 
 }  // namespace stillclick

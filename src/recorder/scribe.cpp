@@ -80,7 +80,7 @@ void Scribe::add_context(Draft& draft, const Sight& sight, const Observation& fr
                            (is_titled(window) && std::ranges::any_of(frame.app_windows(), is_its_owner));
     if (!is_dialog) return;
     for (const Rect& mark : message_marks(*sight.view)) {
-        if (!frame.covers(window, grown(mark, mark.height, 1)).empty()) continue;
+        if (frame.may_be_cut(window, mark)) continue;
         const Name name = namer_.name(sight.view, mark, sight.widgets);
         const Check check = Shows{{.label = name.label}};
         if (name.fleeting || std::ranges::count(draft.context, check, &Draft::Line::check) > 0) continue;

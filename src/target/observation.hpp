@@ -26,6 +26,10 @@ struct Observation {
     const Window* window_at(Point point) const;
     /// The windows that hide some of this box of the window, topmost first.
     std::vector<const Window*> covers(const Window& covered, const Rect& box) const;
+    /// Whether another window comes so close to the mark that it may hide a part of its phrase.
+    bool may_be_cut(const Window& window, const Rect& mark) const {
+        return !covers(window, grown(mark, mark.height, 1)).empty();
+    }
     /// The window itself or, for a pop-up, the titled window that it belongs to.
     const Window& home_of(const Window& popup) const;
     Screenshot screenshot() const;
