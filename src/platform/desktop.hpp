@@ -78,6 +78,8 @@ public:
     virtual ~App() = default;
     /// Once all of it has ended, how: "exited with status 70".
     virtual std::optional<std::string> ended() = 0;
+    /// Whether it has ended by a signal or with a status other than 0, as far as that is known.
+    virtual bool crashed() { return false; }
     virtual bool owns(int process) = 0;
     /// The end of what it has written to standard output and error.
     virtual std::string output() = 0;

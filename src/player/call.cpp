@@ -1,21 +1,14 @@
 #include "player/call.hpp"
 
 #include "schema/log.hpp"
+#include "schema/text.hpp"
 
 namespace stillclick {
 
 Call::Call(const Clock& clock, Duration timeout, const std::vector<std::string>& secrets)
     : clock_(clock), secrets_(secrets), timeout_(timeout), started_(clock.now()), deadline_(started_ + timeout) {}
 
-void Call::hide_secrets(std::string& text) const {
-    constexpr std::string_view mask = "***";
-    for (const std::string& secret : secrets_) {
-        if (secret.empty()) continue;
-        for (size_t at = text.find(secret); at != std::string::npos; at = text.find(secret, at + mask.size())) {
-            text.replace(at, secret.size(), mask);
-        }
-    }
-}
+void Call::hide_secrets(std::string& text) const { text = without_secrets(text, secrets_); }
 
 void Call::note(const std::string& text) {
     constexpr size_t most_lines = 200;

@@ -14,6 +14,7 @@ struct Permit : Approval {
     std::optional<Thing> thing;
     double scale = 1;
     std::optional<Point> drop;  ///< on the screen
+    Rect drop_box;              ///< the target that it is in
     bool as_recorded = false;   ///< the window shows what the step's screenshot shows, hover and caret aside
 };
 

@@ -24,24 +24,17 @@ void look_into(Wanted& wanted, const View& picture) {
     wanted.companions.erase(widest);
 }
 
-std::optional<Target> target_of(const Action& action) {
-    using Result = std::optional<Target>;
-    return std::visit(Overloaded{[](const Click& click) -> Result { return click.target; },
-                                 [](const Hover& hover) -> Result { return hover.target; },
-                                 [](const Drag& drag) -> Result { return drag.from; },
-                                 [](const Scroll& scroll) -> Result { return scroll.over; },
-                                 [](const Type& type) -> Result { return type.into; },
-                                 [](const Paste& paste) -> Result { return paste.into; },
-                                 [](const Fill& fill) -> Result {
-                                     Target field = fill.field;
-                                     field.role = field.role.value_or(Role::text);
-                                     return field;
-                                 },
-                                 [](const auto&) -> Result { return {}; }},
-                      action);
-}
-
 }  // namespace
+
+Target* target_of(Action& action) {
+    const auto given = [](std::optional<Target>& target) { return target ? &*target : nullptr; };
+    return std::visit(
+        Overloaded{[](Click& click) { return &click.target; }, [](Hover& hover) { return &hover.target; },
+                   [](Drag& drag) { return &drag.from; }, [](Fill& fill) { return &fill.field; },
+                   [&](Scroll& scroll) { return given(scroll.over); }, [&](Type& type) { return given(type.into); },
+                   [&](Paste& paste) { return given(paste.into); }, [](auto&) -> Target* { return nullptr; }},
+        action);
+}
 
 Wanted Planner::wanted(const Label& label, const Notes& notes) const {
     Wanted made;
@@ -103,7 +96,11 @@ Plan Planner::plan(const Step& step) const {
     Plan made{.step = step, .notes = album_.notes(step.screenshot)};
     if (step.window) made.window = step.window->bound(variables_);
     if (!step.screenshot.empty()) made.screenshot = album_.view(screenshot_file(step.screenshot));
-    if (const auto target = target_of(step.action)) made.target = main_query(*target, made);
+    Action action = step.action;
+    if (Target* target = target_of(action)) {
+        if (std::holds_alternative<Fill>(action) && !target->role) target->role = Role::text;
+        made.target = main_query(*target, made);
+    }
     if (const auto* drag = std::get_if<Drag>(&step.action);
         drag != nullptr && std::holds_alternative<Target>(drag->to)) {
         made.drop = placed_by_sample(std::get<Target>(drag->to), made.notes);

@@ -26,6 +26,9 @@ struct Plan {
     bool is_keys = false;
 };
 
+/// What the pointer goes to, or the field that keys are for, if the action names one.
+Target* target_of(Action& action);
+
 class Planner {
 public:
     Planner(Album& album, const Variables& variables) : album_(album), variables_(variables) {}

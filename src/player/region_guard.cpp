@@ -197,6 +197,7 @@ std::optional<NotYet> Guards::judge_drop(const Round& round, Permit& permit) {
         if (!aim) return region_fails(Reason::target_missing, "the place to drop it is not in its target");
         permit.rest_on(grounds_of(finding.things.front(), *plan_.drop, *round.seen, *window));
         permit.drop = window->box.tl() + aim->point;
+        permit.drop_box = finding.things.front().box + window->box.tl();
     } else {
         permit.drop = *permit.point + std::get<Point>(drag->to) * permit.scale;
     }

@@ -221,7 +221,7 @@ void StepPlayer::await_app(Turn& turn, const Permit& permit) {
     while (stage_.observer.look()->app_windows().empty() && !desktop.app.ended() &&
            desktop.screen.wait_for_change(limit)) {
     }
-    if (const auto ending = desktop.app.ended(); ending && desktop.app.ended() != "exited with status 0") {
+    if (const auto ending = desktop.app.ended(); ending && desktop.app.crashed()) {
         throw StepFailed({Reason::app_exited, {}, "the app to take the input", "the app " + *ending});
     }
     if (answer == Answer::no)
@@ -235,8 +235,7 @@ void StepPlayer::expect(Turn& turn) {
         if (auto dismissed = dismiss_interruption(turn, round)) return dismissed;
         std::vector<Ground> unused;
         const bool app_has_gone = round.seen->app_windows().empty() && stage_.desktop.app.ended();
-        if (app_has_gone && stage_.desktop.app.ended() != "exited with status 0")
-            return NotYet{{Reason::app_exited, {}, "the app to run"}};
+        if (app_has_gone && stage_.desktop.app.crashed()) return NotYet{{Reason::app_exited, {}, "the app to run"}};
         if (account != nullptr && !app_has_gone) {
             if (auto objection = account->check(stage_, round, turn.call, unused)) return objection;
         }

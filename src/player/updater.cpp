@@ -26,12 +26,17 @@ void Updater::keep(const std::string& screenshot, const Ground& ground) {
 void Updater::refresh(size_t index, const Plan& plan, const Permit& permit, const std::vector<Ground>& outcome) {
     const Window& window = *permit.window;
     Amendment amendment{.step = index, .screenshot = keepsakes_.add_screenshot(permit.seen->view(window))};
-    if (permit.thing) {
-        amendment.region = permit.thing->box;
-        if (permit.point && plan.target->target.at) {
-            const Point point = *permit.point - window.box.tl();
-            *amendment.region |= Rect(point, Size(1, 1));
-        }
+    amendment.in_popup = !is_titled(window);
+    amendment.action = plan.step.action;
+    if (permit.thing) amendment.region = permit.thing->box;
+    if (Target* target = target_of(*amendment.action); target != nullptr && target->at && permit.point) {
+        const Point point = *permit.point - window.box.tl();
+        *amendment.region |= Rect(point, Size(1, 1));
+        target->at = point - amendment.region->tl();
+    }
+    if (auto* drag = std::get_if<Drag>(&*amendment.action)) {
+        if (!plan.drop) drag->to = *permit.drop - *permit.point;
+        if (plan.drop && plan.drop->target.at) std::get<Target>(drag->to).at = *permit.drop - permit.drop_box.tl();
     }
 
     keepsakes_.add_notes(*amendment.screenshot, {.pointer = permit.seen->scene.pointer - window.box.tl()});

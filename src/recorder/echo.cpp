@@ -57,8 +57,8 @@ public:
     Echo judge(Reader& reader) const {
         Rect place;
         for (const Rect& mark : marks_) place = mark.area() > place.area() ? mark : place;
-        if (is_for_a_password_field() || any_fresh_ink(is_masked)) return {Echo::Kind::secret, place};
-        if (const auto shown = read_echo(reader)) return {Echo::Kind::text, *shown};
+        if (is_for_a_password_field() || any_fresh_ink(is_masked)) return {Echo::Kind::secret, place, !place.empty()};
+        if (const auto shown = read_echo(reader)) return {Echo::Kind::text, *shown, true};
         const std::u32string text = to_utf32(typed_.text);
         if (std::set(text.begin(), text.end()).size() > 1 && any_fresh_ink(repeats_a_glyph))
             return {Echo::Kind::secret, place};
@@ -147,8 +147,17 @@ private:
         });
         const auto in_line = [&](const std::vector<Rect>& found, bool) { return overlaps_any(found, line); };
         const bool key_by_key = letters >= 3 && 2 * keys_followed_by(in_line) > typed_.keys.size();
+        // An echo adds to its line, where a command's answer replaces it.
+        const Observation& halfway = *episode_.timeline.before(typed_.keys.empty() ? until_ : typed_.keys.back().at);
+        const auto had_more_before = [&](const Rect& mark) {
+            return in_row(mark, line) && overlaps(mark, line) && mark.width > line.width + line.height;
+        };
+        if (halfway.views.contains(window_) && typed_.keys.size() == letters && letters > 1 &&
+            std::ranges::any_of(halfway.views.at(window_)->marks_in(view().whole()), had_more_before)) {
+            return false;
+        }
         if (typed_.keys.empty()) return has_caret || marks_.size() > 1 || (each > 0.25 && each < 2);
-        return each < 2.5 && (has_caret || (key_by_key && each > 0.25));
+        return each < 2.5 && (has_caret || (key_by_key && each > 0.25 && each < 1.5));
     }
 
     bool did_something() const {

@@ -12,7 +12,8 @@ struct Echo {
         secret,    ///< it is masked, or there is no proof of either of the others
     };
     Kind kind;
-    Rect place;  ///< where the window shows it, if it does
+    Rect place;            ///< where the window shows it, if it does
+    bool is_sure = false;  ///< the text was read there, or its mask seen
 };
 
 /// Judges the keys by the window's frames from the first key up to `until`. Pasted text has no keys.

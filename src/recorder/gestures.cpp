@@ -25,7 +25,8 @@ bool may_repeat(const Chord& chord) {
 }  // namespace
 
 void Gestures::feed(const InputEvent& event) {
-    advance(event.at);
+    const auto* key = std::get_if<KeyPressed>(&event.what);
+    advance(key != nullptr ? key->begun.value_or(event.at) : event.at);
     std::visit([&](const auto& what) { on(event.at, what); }, event.what);
 }
 
@@ -108,7 +109,7 @@ void Gestures::on(Instant at, const KeyPressed& event) {
         typed->text += event.text;
         typed->keys.push_back({at, event});
     } else if (!event.text.empty()) {
-        begin({at, at, Typed{{{at, event}}, event.text}});
+        begin({event.begun.value_or(at), at, Typed{{{at, event}}, event.text}});
     } else if (pressed != nullptr && pressed->chord == event.chord && may_repeat(event.chord)) {
         ++pressed->times;
     } else {

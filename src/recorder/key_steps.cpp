@@ -105,7 +105,7 @@ void Scribe::add_text(const Episode& episode, const Typed& typed, const std::opt
     if (window == nullptr) return;
     const Echo echo = judge_echo(episode, window->id, typed, episode.echo_until, reader_);
     const bool is_blank = typed.text.find_first_not_of(' ') == std::string::npos;
-    if (!paste && (echo.kind == Echo::Kind::commands || (is_blank && echo.place.empty()))) {
+    if (!typed.keys.empty() && (echo.kind == Echo::Kind::commands || (is_blank && echo.place.empty()))) {
         for (const auto& [at, key] : typed.keys) {
             close_step(episode, at);
             add_key_step(episode, Press{key.chord}, at, at);
@@ -126,6 +126,38 @@ void Scribe::add_text(const Episode& episode, const Typed& typed, const std::opt
     if (!field) return;
     draft->step.region = field->region;
     keep(*draft, *field);
+}
+
+/// A menu's Paste is greyed out while the clipboard is empty, and a middle click pastes whatever is selected. Neither
+/// can be repeated with the same text, so the step becomes one that can.
+bool Scribe::add_click_that_pasted(const Episode& episode, const Clicked& clicked) {
+    const auto text = episode.clipboard.valid() ? episode.clipboard.get() : std::nullopt;
+    const auto [began, ended] = std::pair(episode.gesture->began, episode.gesture->ended);
+    const Window* window = focused_window(*episode.timeline.before(ended));
+    if (!text || text->empty() || window == nullptr || focused_window(*episode.timeline.before(began)) == nullptr)
+        return false;
+    const Echo echo = judge_echo(episode, window->id, {.text = *text}, episode.echo_until, reader_);
+    if (!echo.is_sure) return false;
+
+    const bool is_middle = clicked.button == Button::middle;
+    if (is_middle) {
+        add_click(episode, {clicked.at}, began, ended);
+    } else {
+        // Other entries may show the clipboard's text too, but not in a field.
+        const Observation& after = *episode.timeline.before(std::min(episode.echo_until, ended + 1s));
+        const auto view = after.views.find(window->id);
+        if (view == after.views.end()) return false;
+        const auto is_its_caret = [&](const Rect& caret) {
+            return cv::norm(gap(caret, echo.place)) <= 2 * echo.place.height;
+        };
+        if (!overlaps_any(fields_in(*view->second), echo.place) &&
+            std::ranges::none_of(view->second->layout().carets, is_its_caret))
+            return false;
+        add_key_step(episode, Press{{.key = "escape"}}, began, began);
+    }
+    open_.reset();
+    add_text(episode, {.text = *text}, is_middle ? std::nullopt : std::optional(Paste{}.chord));
+    return true;
 }
 
 void Scribe::add(const Episode& episode, const Typed& typed) { add_text(episode, typed, {}); }

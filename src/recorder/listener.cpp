@@ -26,6 +26,11 @@ bool is_the_desktops(const Chord& chord) {
     return held.super || switches_desktop || (held.alt && (chord.key == "tab" || chord.key == "f4"));
 }
 
+bool is_in_popup(const Observation& frame, Point point) {
+    const Window* window = frame.window_at(point);
+    return window != nullptr && !is_titled(*window);
+}
+
 bool has_focus(const Observation& frame) {
     const Window* focused = frame.window(frame.scene.focus);
     return focused != nullptr && focused->ours;
@@ -52,8 +57,9 @@ void Listener::look() {
 
 void Listener::listen() {
     const bool changed = desktop_.screen.wait_for_change(desktop_.clock.now() + listening_time);
-    const Instant heard_up_to = desktop_.clock.now();
+    const Instant asked_at = desktop_.clock.now();
     const std::vector<InputEvent> events = tap_.take();
+    const Instant heard_up_to = std::min(asked_at, tap_.holding_since().value_or(asked_at));
     for (const InputEvent& event : events) {
         if (const auto* moved = std::get_if<PointerMoved>(&event.what)) {
             timeline_.add_pointer(event.at, moved->to);
@@ -87,7 +93,7 @@ bool Listener::is_for_the_app(const InputEvent& event) {
             return false;
         }
         // The focus may have left between the frame and the key, so text must have the next frame's word as well.
-        const Observation& next = *timeline_.frames().back();
+        const Observation& next = *timeline_.before(event.at + 2 * listening_time);
         return has_focus(frame) && (key.text.empty() || has_focus(next) || next.window(frame.scene.focus) == nullptr);
     };
     return std::visit(Overloaded{[](const PointerMoved&) { return true; },
@@ -106,21 +112,23 @@ void Listener::hear(const InputEvent& event) {
     collect();
     if (!is_ours) return;
     gestures_.feed(event);
-    collect();
-    if (key != nullptr && pastes(key->chord) && desktop_.clipboard != nullptr) {
-        clipboard_ =
-            std::async(std::launch::async, [clipboard = desktop_.clipboard, deadline = event.at + clipboard_timeout] {
-                return clipboard->text(false, deadline);
-            });
-    }
+    const auto* button = std::get_if<ButtonChanged>(&event.what);
+    const bool is_middle = button != nullptr && button->button == Button::middle;
+    const bool may_paste = key != nullptr ? pastes(key->chord)
+                                          : button != nullptr && button->down &&
+                                                (is_middle || is_in_popup(*timeline_.before(event.at), button->at));
+    if (!may_paste || desktop_.clipboard == nullptr) return;
+    // It is read now, before the app's answer to the input can change it.
+    const auto read = [clipboard = desktop_.clipboard, is_middle, deadline = desktop_.clock.now() + clipboard_timeout] {
+        return clipboard->text(is_middle, deadline);
+    };
+    clipboards_[event.at] = std::async(std::launch::async, read);
 }
 
 void Listener::collect() {
     for (Gesture& gesture : gestures_.take()) {
         release(gesture.began);
-        const auto* pressed = std::get_if<Pressed>(&gesture.what);
-        const bool has_echo =
-            std::holds_alternative<Typed>(gesture.what) || (pressed != nullptr && pastes(pressed->chord));
+        const bool has_echo = std::holds_alternative<Typed>(gesture.what) || clipboards_.contains(gesture.began);
         held_back_ = std::move(gesture);
         if (!has_echo) release(desktop_.clock.now());
     }
@@ -143,7 +151,7 @@ void Listener::release(Instant echo_until) {
     Episode made = episode(held_back_->began);
     made.gesture = std::exchange(held_back_, std::nullopt);
     made.echo_until = echo_until;
-    made.clipboard = std::exchange(clipboard_, {});
+    if (const auto read = clipboards_.extract(made.gesture->began)) made.clipboard = read.mapped();
     last_gesture_ = made.gesture->ended;
     if (turned_away_ < last_gesture_) turned_away_ = Instant::max();
     timeline_.forget_before(made.gesture->began);
@@ -186,7 +194,7 @@ void Listener::finish() {
     for (Instant now = desktop_.clock.now(); now < limit && !desktop_.app.ended(); now = desktop_.clock.now()) {
         listen();
         const Instant last_input = std::max(last_gesture_, gestures_.in_hand_since().value_or(Instant{}));
-        if (now > std::max(observer_.last_change(), last_input) + long_rest) break;
+        if (!tap_.holding_since() && now > std::max(observer_.last_change(), last_input) + long_rest) break;
     }
     listen();
     hand_on_the_rest();

@@ -37,8 +37,8 @@ private:
     LiveAreas live_;
     TreeWatcher trees_;
 
-    std::optional<Gesture> held_back_;  ///< text waits for its echo
-    std::shared_future<std::optional<std::string>> clipboard_;
+    std::optional<Gesture> held_back_;                            ///< text waits for its echo
+    std::map<Instant, decltype(Episode::clipboard)> clipboards_;  ///< by the time of the input that may have pasted
     Instant last_gesture_;
     Instant turned_away_ = Instant::max();  ///< when, since then, the person used the window manager
     Instant reported_;

@@ -64,7 +64,8 @@ bool LiveAreas::is_moving(const Spot& spot, Instant now) const {
     if (now - ticks.back().at > std::max(period, interval_before(last - 1)) + 2 * tick_gap) return false;
 
     const auto is_unprompted = [](const Tick& tick) { return tick.after_input > reaction_time; };
-    const auto inputs = std::ranges::count_if(inputs_, [&](Instant at) { return at > ticks.front().at - 2s && at < now; });
+    const auto inputs =
+        std::ranges::count_if(inputs_, [&](Instant at) { return at > ticks.front().at - 2s && at < now; });
     if (std::ranges::count_if(ticks, is_unprompted) >= inputs + 3) return true;
 
     // No faster than the inputs, but it may still keep a beat of its own, which they drift against.

@@ -43,7 +43,8 @@ void Scribe::add_click(const Episode& episode, const Clicked& clicked, Instant b
 }
 
 void Scribe::add(const Episode& episode, const Clicked& clicked) {
-    add_click(episode, clicked, episode.gesture->began, episode.gesture->ended);
+    if (!add_click_that_pasted(episode, clicked))
+        add_click(episode, clicked, episode.gesture->began, episode.gesture->ended);
 }
 
 void Scribe::add(const Episode& episode, const Scrolled& scrolled) {

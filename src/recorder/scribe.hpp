@@ -48,6 +48,7 @@ private:
     void add(const Episode& episode, const Typed& typed);
     void add(const Episode& episode, const Pressed& pressed);
     void add_text(const Episode& episode, const Typed& typed, const std::optional<Chord>& paste);
+    bool add_click_that_pasted(const Episode& episode, const Clicked& clicked);
     bool continues_typing(const Window& window, const std::string& text, bool secret);
     Draft* add_key_step(const Episode& episode, Action action, Instant began, Instant ended);
     std::optional<Description> field_at(const Episode& episode, const Observation& frame, WindowId window,

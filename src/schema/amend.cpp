@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "schema/yaml/codec.hpp"
+#include "schema/yaml/fields.hpp"
 
 namespace stillclick {
 namespace {
@@ -42,6 +42,12 @@ public:
         if (amendment.region && amendment.region != old.region) set(step, "region", yaml::encode(*amendment.region));
         if (amendment.screenshot && amendment.screenshot != old.screenshot) {
             set(step, "screenshot", amendment.screenshot->empty() ? Node() : yaml::encode(*amendment.screenshot));
+        }
+        if (amendment.in_popup && !old.in_popup) set(step, "in", yaml::word("popup"));
+        if (amendment.action && amendment.action != old.action) {
+            for (const auto& field : yaml::action_fields()) {
+                if (step.find(field.key.name) != nullptr) set(step, field.key.name, field.write({*amendment.action}));
+            }
         }
         if (new_effect) set_checks(step, old.then, *amendment.then);
     }
@@ -121,9 +127,13 @@ private:
     std::multimap<std::pair<size_t, size_t>, std::string> edits_;
 };
 
-bool same_but_for_amendable_keys(Script a, Script b) {
+bool same_but_for(const std::vector<Amendment>& amendments, Script a, Script b) {
     for (Script* script : {&a, &b}) {
-        for (Step& step : script->steps) step.region = std::nullopt, step.screenshot.clear(), step.then.clear();
+        for (const Amendment& amendment : amendments) {
+            Step& step = script->steps.at(amendment.step);
+            step.region = std::nullopt, step.screenshot.clear(), step.then.clear(), step.in_popup = false;
+            if (amendment.action) step.action = *amendment.action;
+        }
     }
     return yaml::emit(yaml::encode(a)) == yaml::emit(yaml::encode(b));
 }
@@ -142,7 +152,7 @@ std::string amended(std::string_view text, const std::vector<Amendment>& amendme
         }
         const std::string edited = editor.result();
         if (edited == source) return std::string(text);
-        if (!same_but_for_amendable_keys(before, yaml::decoded<Script>(yaml::parse(edited)))) {
+        if (!same_but_for(amendments, before, yaml::decoded<Script>(yaml::parse(edited)))) {
             throw yaml::Problem(steps, "cannot change these steps without changing what their text says");
         }
         const bool marked = text.starts_with(yaml::byte_order_mark);

@@ -10,6 +10,8 @@ struct Amendment {
     std::optional<Rect> region;
     std::optional<std::string> screenshot;
     std::optional<std::vector<Check>> then;
+    std::optional<Action> action;  ///< of the same kind, with another point or distance
+    bool in_popup = false;         ///< sets that key; it is never taken away
 };
 
 /// The script's text with those values changed, and its comments, order and spelling kept. Give at most one

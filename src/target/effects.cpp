@@ -32,8 +32,7 @@ void add_windows(std::vector<Effect>& effects, const Observation& before, const 
 
 /// Whether an edge of the window, or another window, may have cut the mark short.
 bool is_cut(const Observation& observation, const Window& window, const Rect& mark) {
-    return !encloses(grown(bounds(window.pixels), 0, -1), mark) ||
-           observation.may_be_cut(window, mark);
+    return !encloses(grown(bounds(window.pixels), 0, -1), mark) || observation.may_be_cut(window, mark);
 }
 
 std::vector<Rect> appeared_in(const Window& window, const Observation& before, const Observation& after,

@@ -43,7 +43,9 @@ std::optional<Thing> as_button(const View& view, const Rect& panel) {
     const bool level = centred(before.y, after.y) || panel.height <= 4 * view.line_height();
     if (!centred(before.x, after.x) || !level) return {};
     // Its border takes a click too.
-    return Thing{.box = grown(panel, 1, 1) & view.whole(), .label = *std::ranges::max_element(marks, {}, &Rect::width), .framed = true};
+    return Thing{.box = grown(panel, 1, 1) & view.whole(),
+                 .label = *std::ranges::max_element(marks, {}, &Rect::width),
+                 .framed = true};
 }
 
 Thing thing_around(const View& view, const Rect& label) {

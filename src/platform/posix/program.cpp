@@ -45,6 +45,8 @@ std::optional<std::string> Program::ended() {
     return fmt::format("was ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
 }
 
+bool Program::crashed() { return readable(end_.get()) && report_->status != 0; }
+
 bool Program::owns(int process) { return descends_from(process, keeper_); }
 
 std::string Program::output() {

@@ -31,6 +31,7 @@ public:
     ~Program() override;
 
     std::optional<std::string> ended() override;
+    bool crashed() override;
     bool owns(int process) override;
     std::string output() override;
     int end_descriptor() const override { return end_.get(); }

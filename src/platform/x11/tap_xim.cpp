@@ -1,9 +1,8 @@
 #include "platform/x11/tap_xim.hpp"
 
-#include <xcb-imdkit/encoding.h>
-
-#include <mutex>
 #include <utility>
+
+#include "platform/x11/text_property.hpp"
 
 namespace stillclick::x11 {
 namespace {
@@ -14,17 +13,6 @@ enum CommitFlag : uint16_t { has_text = 2, has_symbol = 4 };
 constexpr size_t flag_offset = 8;
 constexpr size_t event_offset = 12;
 constexpr size_t longest_packet = 0x40000;
-
-std::string from_compound_text(Bytes bytes) {
-    // The library keeps its converters in globals.
-    static std::mutex converters;
-    const std::lock_guard lock(converters);
-    xcb_compound_text_init();
-    size_t length = 0;
-    const Owned<char> text(
-        xcb_compound_text_to_utf8(reinterpret_cast<const char*>(bytes.data()), bytes.size(), &length));
-    return text ? std::string(text.get(), length) : std::string();
-}
 
 }  // namespace
 
@@ -115,8 +103,8 @@ void XimListener::committed(Bytes packet) {
     const size_t length_offset = (flags & has_symbol) != 0 ? 16 : 10;
     const Instant now = std::chrono::steady_clock::now();
     if ((flags & has_text) != 0) {
-        queue_.committed(from_compound_text(slice(packet, length_offset + 2, decode<uint16_t>(packet, length_offset))),
-                         now);
+        const Bytes text = slice(packet, length_offset + 2, decode<uint16_t>(packet, length_offset));
+        queue_.committed(from_compound_text({reinterpret_cast<const char*>(text.data()), text.size()}), now);
     } else {
         queue_.forwarded({decode<xkb_keysym_t>(packet, event_offset)}, now);
     }

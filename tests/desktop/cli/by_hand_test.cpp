@@ -23,7 +23,8 @@ steps:
   - click: Save
   - expect: [Saved 007, {absent: Saved No}, {window: Pro*}])");
     CHECK(studio.replay().passed());
-    CHECK(app.events("save") == Events{"save name=No password= as account-A", "save name=007 password=1.10 as account-A"});
+    CHECK(app.events("save") ==
+          Events{"save name=No password= as account-A", "save name=007 password=1.10 as account-A"});
 
     app.reset("--account account-A2");
     CHECK(studio.replay({"--timeout", "1s"}).failed_with("account_mismatch"));
@@ -89,8 +90,8 @@ TEST_CASE("An image is a target, and a screenshot is a check with masks and a pi
     Child& shown = app.start(studio.desk);
     studio.await_window("Orders");
     const auto cut = [&](const Rect& box, const std::string& file) {
-        studio.desk.call({"import", "-window", "root", "-crop", fmt::format("{}x{}+{}+{}", box.width, box.height, box.x, box.y),
-                          "+repage", "PNG24:" + file});
+        studio.desk.call({"import", "-window", "root", "-crop",
+                          fmt::format("{}x{}+{}+{}", box.width, box.height, box.x, box.y), "+repage", "PNG24:" + file});
     };
     cut(app.place("go-next"), "next.png");
     cut(app.place("window"), "window.png");

@@ -25,7 +25,7 @@ struct OneClick {
         app.reset(options);
         Replay replay = studio.replay({"--timeout", "1500ms"});
         CHECK(replay.failed_with(reason));
-        CHECK(replay.says("no input was sent"));
+        CHECK(replay.says("none was sent"));
         CHECK(app.events().empty());
         return replay;
     }
@@ -56,7 +56,8 @@ TEST_CASE("Behind a modal: nothing is sent, and the dialog is named", "[pointer]
     OneClick click("Save");
     CHECK(click.refuses("--popup-at start", "target_covered").says("Update available"));
 
-    click.studio.edit("steps:", "interruptions:\n  - when: {window: Update available}\n    dismiss:\n      - click: Later\nsteps:");
+    click.studio.edit(
+        "steps:", "interruptions:\n  - when: {window: Update available}\n    dismiss:\n      - click: Later\nsteps:");
     click.passes("--popup-at start", {"popup Later", "click Save"});
     CHECK(click.refuses("--popup-at start --popup-title Survey", "target_covered").says("Survey"));
 }
@@ -76,7 +77,9 @@ TEST_CASE("Colour alone: red is not green", "[pointer][faults]") {
 TEST_CASE("A sliding target is clicked once it is at rest", "[pointer]") {
     Studio studio;
     Fixture app("order_desk");
-    studio.record(app, [&] { for (const char* name : {"Save", "Archive"}) studio.hand.click(app.place(name)); });
+    studio.record(app, [&] {
+        for (const char* name : {"Save", "Archive"}) studio.hand.click(app.place(name));
+    });
     app.reset("--slide-at 'click Save' --delay 100");
     CHECK(studio.replay().passed());
     CHECK(app.events() == Events{"click Save", "click Archive"});
@@ -85,7 +88,8 @@ TEST_CASE("A sliding target is clicked once it is at rest", "[pointer]") {
 TEST_CASE("Another program's window over the target gets no click", "[pointer]") {
     OneClick click("Save");
     const Rect button = click.app.place("Save");
-    Fixture cover("cover", fmt::format("--box {} {} {} {} --text Save", button.x, button.y, button.width, button.height));
+    Fixture cover("cover",
+                  fmt::format("--box {} {} {} {} --text Save", button.x, button.y, button.width, button.height));
     cover.start(click.studio.desk);
     click.refuses("", "target_covered");
     CHECK(cover.events().empty());
@@ -122,7 +126,9 @@ TEST_CASE("Hover: a submenu is opened again, and a tooltip is no effect", "[poin
 TEST_CASE("Menu closes: nothing lands beneath it", "[pointer][faults]") {
     Studio studio;
     Fixture app("order_desk");
-    studio.record(app, [&] { for (const char* name : {"File", "Print"}) studio.hand.click(app.place(name)); });
+    studio.record(app, [&] {
+        for (const char* name : {"File", "Print"}) studio.hand.click(app.place(name));
+    });
     for (const int delay : {1, 15, 30, 60}) {
         app.reset(fmt::format("--close-menu-at 'menu open+{}'", delay));
         const Replay replay = studio.replay({"--timeout", "1s"});
@@ -138,8 +144,9 @@ TEST_CASE("Flat target, drag and double click: each gesture arrives as it was ma
         studio.hand.click(origin + Point(50, 60));
         studio.hand.drag(origin + Point(90, 60), origin + Point(92, 61));
         studio.hand.double_click(origin + Point(130, 100));
-        studio.hand.perform(fmt::format("mousemove {} {} click 1 sleep 0.1 mousemove_relative 9 0 click 1 sleep 0.6 click 1 sleep 0.6",
-                                        origin.x + 200, origin.y + 30));
+        studio.hand.perform(
+            fmt::format("mousemove {} {} click 1 sleep 0.1 mousemove_relative 9 0 click 1 sleep 0.6 click 1 sleep 0.6",
+                        origin.x + 200, origin.y + 30));
         studio.hand.click(origin + Point(20, 200), Button::right);
         studio.hand.click(origin + Point(60, 200), Button::middle);
         studio.hand.perform("mousemove_relative 40 0 keydown ctrl click 1 keyup ctrl sleep 0.3");
@@ -166,8 +173,10 @@ TEST_CASE("Stuck keys: a run that is stopped in mid-drag leaves nothing held", "
     }
     studio.write(app.command(), steps);
     const auto is_held = [&] {
-        return studio.desk.call({"xinput", "query-state", "Virtual core XTEST pointer"}).find("=down") != std::string::npos ||
-               studio.desk.call({"xinput", "query-state", "Virtual core XTEST keyboard"}).find("=down") != std::string::npos;
+        return studio.desk.call({"xinput", "query-state", "Virtual core XTEST pointer"}).find("=down") !=
+                   std::string::npos ||
+               studio.desk.call({"xinput", "query-state", "Virtual core XTEST keyboard"}).find("=down") !=
+                   std::string::npos;
     };
     for (const int signal : {SIGINT, SIGKILL}) {
         Child& player = studio.start_replay();

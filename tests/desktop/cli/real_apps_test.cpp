@@ -71,7 +71,10 @@ const Variables dark_gtk{{"GTK_THEME", "Adwaita:dark"}};
 
 /// Runs the app, then writes what the clipboard holds to the file.
 Command with_clipboard_saved(const std::string& app, const std::string& file) {
-    return {"sh", "-c", app + R"( & until t=$(xclip -o -selection clipboard 2>/dev/null); do sleep 0.05; done; echo "$t" >"$0"; wait)", file};
+    return {
+        "sh", "-c",
+        app + R"( & until t=$(xclip -o -selection clipboard 2>/dev/null); do sleep 0.05; done; echo "$t" >"$0"; wait)",
+        file};
 }
 
 }  // namespace
@@ -79,7 +82,8 @@ Command with_clipboard_saved(const std::string& app, const std::string& file) {
 TEST_CASE("The examples replay", "[examples]") {
     const std::string example = GENERATE("calculator", "editor");
     Desk desk;
-    const Finished finished = desk.run({program, "run", SOURCE_DIR "/examples/" + example + ".yaml"}, {{"DISPLAY", ""}});
+    const Finished finished =
+        desk.run({program, "run", SOURCE_DIR "/examples/" + example + ".yaml"}, {{"DISPLAY", ""}});
     INFO(finished.output);
     CHECK(finished.status == 0);
 }

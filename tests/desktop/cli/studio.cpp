@@ -53,11 +53,13 @@ std::string Studio::record(const Fixture& app, const std::function<void()>& demo
 Replay Studio::run(Command options, const Variables& environment) {
     std::filesystem::remove(desk.folder() / "result.json");
     if (std::ranges::count(options, "--timeout") == 0) options = joined(options, {"--timeout", "20s"});
-    const Finished finished = desk.run(joined({program, "run", "flow.yaml", "--json", "result.json"}, options), environment);
+    const Finished finished =
+        desk.run(joined({program, "run", "flow.yaml", "--json", "result.json"}, options), environment);
     Replay replay{finished.status, finished.output};
     const auto result = nlohmann::json::parse(read_file(desk.folder() / "result.json").value()).at("runs").at(0);
     if (result.contains("reason") && result["reason"].is_string()) replay.reason = result["reason"];
-    for (const auto& step : result.at("steps")) replay.steps.push_back({step.at("status"), step.at("sent"), step.at("reobserved")});
+    for (const auto& step : result.at("steps"))
+        replay.steps.push_back({step.at("status"), step.at("sent"), step.at("reobserved")});
     UNSCOPED_INFO(script() << replay.output);
     return replay;
 }

@@ -5,17 +5,20 @@
 namespace stillclick::testing {
 namespace {
 
-const Events task_events{"note R", "note Ru", "note Rus", "note Rush", "urgent on", "ship 103 as account-A",
-                         "click go-next", "click Total", "click Export", "export as account-A"};
+const Events task_events{
+    "note R",        "note Ru",     "note Rus",     "note Rush",          "urgent on", "ship 103 as account-A",
+    "click go-next", "click Total", "click Export", "export as account-A"};
 
 void show_task(Studio& studio, Fixture& app) {
-    studio.record(app, [&] {
-        studio.hand.click(app.place("Note"));
-        studio.hand.type("Rush");
-        for (const char* name : {"Urgent", "Ship 103", "go-next", "Total", "Export", "Confirm"}) {
-            studio.hand.click(app.place(name));
-        }
-    }, {"--account", "account-A"});
+    studio.record(app,
+                  [&] {
+                      studio.hand.click(app.place("Note"));
+                      studio.hand.type("Rush");
+                      for (const char* name : {"Urgent", "Ship 103", "go-next", "Total", "Export", "Confirm"}) {
+                          studio.hand.click(app.place(name));
+                      }
+                  },
+                  {"--account", "account-A"});
     REQUIRE(app.events() == task_events);
 }
 
@@ -50,9 +53,9 @@ TEST_CASE("A recorded task survives harmless change and stops at a harmful one, 
     Studio studio({.size = "1600x1400"});
     Fixture app("order_desk", mode);
     show_task(studio, app);
-    for (const char* line : {"click: {role: text, near: Note}", "type: Rush", "click: {text: Ship, near: Order 103}",
-                             "then: Shipped order 103", "context: Export 4 orders?", "Export finished at *",
-                             "Signed in as ${account}"}) {
+    for (const char* line :
+         {"click: {role: text, near: Note}", "type: Rush", "click: {text: Ship, near: Order 103}",
+          "then: Shipped order 103", "context: Export 4 orders?", "Export finished at *", "Signed in as ${account}"}) {
         INFO(studio.script());
         CHECK(studio.script_has(line));
     }
@@ -113,7 +116,8 @@ TEST_CASE("A fresh checkout replays with no display, no window manager, or from 
 
     Desk bare({.window_manager = false});
     app.reset();
-    const Finished finished = bare.run({program, "run", studio.desk.folder() / "flow.yaml", "--display", bare.display()});
+    const Finished finished =
+        bare.run({program, "run", studio.desk.folder() / "flow.yaml", "--display", bare.display()});
     INFO(finished.output);
     CHECK(finished.status == 0);
     CHECK(app.events() == task_events);
@@ -125,7 +129,9 @@ TEST_CASE("Updating makes a new look the recorded one, and keeps the author's ed
     show_task(studio, app);
     studio.edit("steps:", "# Ships the rush order.\nsteps:");
     const std::string recorded = studio.script();
-    const auto reobserved = [](const Replay& replay) { return std::ranges::count(replay.steps, true, &Replay::Step::reobserved); };
+    const auto reobserved = [](const Replay& replay) {
+        return std::ranges::count(replay.steps, true, &Replay::Step::reobserved);
+    };
 
     app.reset("--font 'DejaVu Serif 12' --total 1230");
     CHECK(studio.replay({"--update", "--timeout", "3s"}).failed_with("effect_missing"));
@@ -176,7 +182,8 @@ TEST_CASE("A recorder that is killed loses at most its last step", "[task]") {
 TEST_CASE("An account that is never shown is reported, and the recording kept", "[task]") {
     Studio studio;
     Fixture app("order_desk");
-    const std::string output = studio.record(app, [&] { studio.hand.click(app.place("Save")); }, {"--account", "account"});
+    const std::string output =
+        studio.record(app, [&] { studio.hand.click(app.place("Save")); }, {"--account", "account"});
     CHECK(output.find("never") != std::string::npos);
     CHECK(studio.script_has("click: Save"));
     CHECK_FALSE(studio.script_has("account:"));
@@ -188,12 +195,14 @@ TEST_CASE("An app that is already running is attached to, and left running", "[t
     Child& running = app.start(studio.desk);
     Fixture other("form_tk", "--position 700 100");
     other.start(studio.desk);
-    studio.record(Command{}, [&] {
-        studio.hand.click(other.place("Name"));
-        studio.hand.type("private");
-        studio.hand.click(app.place("Save"));
-        studio.hand.click(app.place("Total"));
-    }, {"--attach", "Orders"});
+    studio.record(Command{},
+                  [&] {
+                      studio.hand.click(other.place("Name"));
+                      studio.hand.type("private");
+                      studio.hand.click(app.place("Save"));
+                      studio.hand.click(app.place("Total"));
+                  },
+                  {"--attach", "Orders"});
     CHECK_FALSE(studio.any_file_has("private"));
     CHECK_FALSE(studio.script_has("Profile"));
 

@@ -50,8 +50,13 @@ void FakeDesktop::every(Duration period, const std::function<void()>& event) {
 Scene FakeDesktop::look() {
     Scene scene{.size = {800, 600}, .focus = focus, .pointer = pointer_};
     for (const FakeWindow& fake : windows) {
-        Window window{.id = fake.id, .ours = fake.ours, .kind = fake.kind, .modal = fake.modal, .title = fake.title,
-                      .box = fake.box, .outer = fake.box};
+        Window window{.id = fake.id,
+                      .ours = fake.ours,
+                      .kind = fake.kind,
+                      .modal = fake.modal,
+                      .title = fake.title,
+                      .box = fake.box,
+                      .outer = fake.box};
         if (fake.ours) {
             Image pixels = draw(fake);
             for (const Window& above : scene.windows) {
@@ -130,7 +135,8 @@ Recording FakeDesktop::record_clicks(const std::vector<Point>& points, std::opti
     const auto keep = [&](const Script&, const Files& files) {
         for (const auto& [name, content] : files) recording.files[name] = content;
     };
-    recording.script = record({*this, *this, *this, *this, this}, *this, {.account = std::move(account), .on_progress = keep});
+    recording.script =
+        record({*this, *this, *this, *this, this}, *this, {.account = std::move(account), .on_progress = keep});
     return recording;
 }
 

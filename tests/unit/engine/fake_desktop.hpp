@@ -70,6 +70,7 @@ private:
     bool delivered(Instant /*deadline*/) override { return true; }
 
     std::optional<std::string> ended() override { return ending; }
+    bool crashed() override { return ending && *ending != "exited with status 0"; }
     bool owns(int /*process*/) override { return true; }
     std::string output() override { return {}; }
 
@@ -78,7 +79,9 @@ private:
 
     std::vector<Widget> in(const Window& window, Instant deadline) override;
     bool invoke(const Widget& /*widget*/, Instant /*deadline*/) override { return false; }
-    bool set_text(const Widget& /*widget*/, const std::string& /*text*/, Instant /*deadline*/) override { return false; }
+    bool set_text(const Widget& /*widget*/, const std::string& /*text*/, Instant /*deadline*/) override {
+        return false;
+    }
 
     std::vector<InputEvent> take() override { return std::exchange(heard_, {}); }
 

@@ -14,7 +14,8 @@ constexpr int row_pitch = 44;
 /// Four bills, each with a button that asks before it pays.
 struct Bills : FakeDesktop {
     Bills() {
-        windows.push_back({1, "Bills", {50, 50, 420, 320}, {{"User alice", {10, 6, 120, 24}}, {"Ready", {10, 280, 300, 24}}}});
+        windows.push_back(
+            {1, "Bills", {50, 50, 420, 320}, {{"User alice", {10, 6, 120, 24}}, {"Ready", {10, 280, 300, 24}}}});
         for (int row = 0; row < 4; ++row) {
             const std::string bill = "Bill " + std::to_string(21 + row);
             main().items.push_back({bill, {10, 50 + row * row_pitch, 120, 34}});
@@ -31,8 +32,13 @@ struct Bills : FakeDesktop {
             focus = 1;
             if (reports) main().items[1].text = "Paid " + bill;
         };
-        windows.push_front({2, "Confirm", {40, 40, 240, 110}, {{"Pay " + bill + " now?", {20, 10, 200, 24}}, {"Yes", {80, 56, 70, 34}, pay}},
-                            WindowKind::dialog, true, true});
+        windows.push_front({2,
+                            "Confirm",
+                            {40, 40, 240, 110},
+                            {{"Pay " + bill + " now?", {20, 10, 200, 24}}, {"Yes", {80, 56, 70, 34}, pay}},
+                            WindowKind::dialog,
+                            true,
+                            true});
         focus = 2;
     }
 
@@ -57,8 +63,8 @@ TEST_CASE("A recording names the row, the dialog, its message and the outcome") 
     const auto& steps = recording().script.steps;
     REQUIRE(steps.size() == 2);
     const std::string text = write_script(recording().script);
-    for (const char* line : {"click: {text: Pay, near: Bill 23}", "then: {window: Confirm}", "context: Pay Bill 23 now?",
-                             "{closed: Confirm}", "Paid Bill 23"}) {
+    for (const char* line : {"click: {text: Pay, near: Bill 23}", "then: {window: Confirm}",
+                             "context: Pay Bill 23 now?", "{closed: Confirm}", "Paid Bill 23"}) {
         INFO(text);
         CHECK(text.find(line) != std::string::npos);
     }
@@ -104,7 +110,9 @@ TEST_CASE("A change elsewhere does not starve a step") {
 TEST_CASE("A counter that runs while recording is no effect") {
     const auto count_up = [](Bills& app, int from, Duration period) {
         app.main().items.push_back({"Uptime", {300, 6, 110, 24}});
-        app.every(period, [&app, ticks = std::make_shared<int>(from)] { app.main().items.back().text = "Up " + std::to_string(++*ticks); });
+        app.every(period, [&app, ticks = std::make_shared<int>(from)] {
+            app.main().items.back().text = "Up " + std::to_string(++*ticks);
+        });
     };
     const Duration period = GENERATE(Duration(100ms), Duration(730ms));
     Bills recorded;
@@ -117,7 +125,8 @@ TEST_CASE("A counter that runs while recording is no effect") {
 TEST_CASE("An account that appears at a login binds from there") {
     const auto with_login = [](Bills& app, const std::string& user) {
         app.main().items[0].text = "Nobody";
-        app.main().items.push_back({"Log in", {300, 230, 90, 34}, [&app, user] { app.main().items[0].text = "User " + user; }});
+        app.main().items.push_back(
+            {"Log in", {300, 230, 90, 34}, [&app, user] { app.main().items[0].text = "User " + user; }});
     };
     Bills recorded;
     with_login(recorded, "alice");

@@ -33,7 +33,8 @@ bool is_live(const std::vector<int>& changes, const std::vector<int>& clicks) {
     for (const int ms : changes) events.emplace(ms, false);
     LiveAreas areas;
     for (const auto& [ms, is_click] : events) {
-        is_click ? areas.on_input(at(ms)) : areas.on_scene(at(ms), {.windows = {{.id = 1, .changed = {{10, 10, 40, 12}}}}});
+        is_click ? areas.on_input(at(ms))
+                 : areas.on_scene(at(ms), {.windows = {{.id = 1, .changed = {{10, 10, 40, 12}}}}});
     }
     return !areas.areas().empty();
 }
@@ -71,8 +72,14 @@ TEST_CASE("A shaky click is a click, and a longer way a drag") {
 TEST_CASE("Typing is one text with its corrections made, and only keys that move about are counted up") {
     Person person;
     int ms = 0;
-    for (const auto& [chord, text] : std::vector<std::pair<std::string, std::string>>{
-             {"a", "a"}, {"s", "ß"}, {"backspace", ""}, {"b", "b"}, {"left", ""}, {"left", ""}, {"enter", ""}, {"enter", ""}}) {
+    for (const auto& [chord, text] : std::vector<std::pair<std::string, std::string>>{{"a", "a"},
+                                                                                      {"s", "ß"},
+                                                                                      {"backspace", ""},
+                                                                                      {"b", "b"},
+                                                                                      {"left", ""},
+                                                                                      {"left", ""},
+                                                                                      {"enter", ""},
+                                                                                      {"enter", ""}}) {
         person.key(ms += 80, chord, text);
     }
     const auto gestures = person.done();
@@ -118,7 +125,8 @@ TEST_CASE("Only the present time and date are taken for such") {
 }
 
 TEST_CASE("An account's name counts only where it stands whole") {
-    for (const char* text : {"ann", "Signed in as ann.", "Mail (ann)", "用户：ann", "ann - Inbox"}) CHECK(has_name(text, "ann"));
+    for (const char* text : {"ann", "Signed in as ann.", "Mail (ann)", "用户：ann", "ann - Inbox"})
+        CHECK(has_name(text, "ann"));
     for (const char* text : {"anna", "joann", "ann.lee", "ann-2", "x_ann", "Ann"}) CHECK_FALSE(has_name(text, "ann"));
     CHECK_FALSE(has_name("王芳芳", "王芳"));
 }

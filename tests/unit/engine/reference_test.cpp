@@ -10,7 +10,8 @@ using Events = std::vector<std::string>;
 struct ExportApp : FakeDesktop {
     ExportApp() {
         const auto finish = [this] { window().items.push_back({"导出完成", {100, 96, 120, 24}}); };
-        windows.push_back({1, "确认导出", {0, 0, 280, 140}, {{"account-A", {10, 6, 120, 24}}, {"导出", {100, 40, 80, 40}, finish}}});
+        windows.push_back(
+            {1, "确认导出", {0, 0, 280, 140}, {{"account-A", {10, 6, 120, 24}}, {"导出", {100, 40, 80, 40}, finish}}});
     }
     FakeWindow& window() { return windows.front(); }
 };
