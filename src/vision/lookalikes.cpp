@@ -13,6 +13,13 @@ using namespace std::literals;
 /// Alike in one font and size.
 constexpr std::array alike{U"Il1|i!"sv, U"O0o"sv, U".,"sv, U":;"sv, U"iíì"sv, U"'`’"sv};
 
+/// Chinese characters that differ by a dot or by the length of a stroke.
+constexpr std::array alike_han{U"士土"sv,     U"未末"sv,   U"己已巳"sv,   U"日曰目"sv, U"天夭夫"sv, U"千干于"sv,
+                               U"王玉主壬"sv, U"人入八"sv, U"大太犬"sv,   U"戊戌戍"sv, U"鸟乌"sv,   U"免兔"sv,
+                               U"令今"sv,     U"候侯"sv,   U"折拆"sv,     U"准淮"sv,   U"账帐"sv,   U"间问"sv,
+                               U"待侍"sv,     U"刀刃力"sv, U"由甲申田"sv, U"白自"sv,   U"买卖"sv,   U"货贷"sv,
+                               U"索素"sv,     U"徽微"sv,   U"荼茶"sv,     U"汩汨"sv,   U"治冶"sv};
+
 /// Alike once there is no neighbour to tell the size or the baseline.
 constexpr std::array alike_alone{U"cC"sv, U"sS"sv, U"vV"sv, U"wW"sv,    U"xX×"sv,
                                  U"zZ"sv, U"pP"sv, U"uU"sv, U"-_−–—"sv, U",'"sv};
@@ -53,6 +60,7 @@ std::vector<std::u32string> lookalikes(const std::u32string& text) {
     };
     for (size_t at = 0; at < text.size(); ++at) {
         for (const auto group : alike) add(at, group);
+        for (const auto group : alike_han) add(at, group);
     }
     for (const auto& [pair, one] : run_together) {
         for (size_t at = 0; at < text.size(); ++at) {

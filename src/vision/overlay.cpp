@@ -148,11 +148,16 @@ void Overlay::judge(const std::vector<Placed>& glyphs, Fit& fit) const {
         if (noise >= fit.noise) continue;
         fit.noise = noise;
         fit.flaw = cv::norm(apart, cv::NORM_INF) / gain;
-        const auto sound = [&](const Placed& glyph) {
-            return cv::norm(apart.colRange(glyph.box().x + 1, glyph.box().br().x - 1), cv::NORM_INF) <
-                   sound_flaw * gain;
-        };
-        fit.sound = double(std::ranges::count_if(glyphs, sound)) / double(glyphs.size());
+        std::vector<double> flaws;
+        flaws.reserve(glyphs.size());
+        for (const Placed& glyph : glyphs) {
+            const Rect box = glyph.box();
+            const int shared = std::max(1, box.width / 6);  // with its neighbours
+            flaws.push_back(cv::norm(apart.colRange(box.x + shared, box.br().x - shared), cv::NORM_INF) / gain);
+        }
+        std::ranges::sort(flaws);
+        fit.usual = flaws[(flaws.size() - 1) / 2];
+        fit.sound = double(std::ranges::lower_bound(flaws, sound_flaw) - flaws.begin()) / double(flaws.size());
     }
 }
 

@@ -10,6 +10,7 @@ struct Fit {
     double cost = 1;     ///< the mean error of its glyphs: a guide for the search
     double flaw = 1;     ///< the largest difference in coverage anywhere on the mark
     double noise = 1e9;  ///< the sum of the squared differences
+    double usual = 1;    ///< the flaw of its median glyph
     double sound = 0;    ///< the share of its glyphs in which there is no flaw
 };
 

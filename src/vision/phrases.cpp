@@ -115,7 +115,9 @@ bool stacked(const Phrase& first, const Phrase& second) {
                          (bars || divides || std::abs(lesser.width - greater.width) <= 2);
     const bool flat = lesser.height <= (is_solid(first) && is_solid(second) ? 14 : 8) &&
                       lesser.height <= lesser.width + 1 && is_solid(minor);
-    if (aligned && flat && apart <= std::max(lesser.height * 2 + 1, 5) && both.height <= 34) return true;
+    if (aligned && flat && apart <= std::max({lesser.height * 2 + 1, 5, divides ? both.width / 2 : 0}) &&
+        both.height <= 34)
+        return true;
     const bool square = both.height <= 1.3 * both.width && both.width <= 1.4 * both.height;
     return square && apart <= std::max(2, both.height / 7) && first.glyphs.size() <= 2 && second.glyphs.size() <= 2;
 }
@@ -137,8 +139,9 @@ bool one_cell_apart(const Phrase& left, const Phrase& right, double size) {
     // The digits of any font are of one width, and prove nothing.
     const auto like_first = [&](const Rect& glyph) { return std::abs(glyph.height - glyphs[0].height) <= 1; };
     if (glyphs.size() < 3 || (size > 11 && std::ranges::all_of(glyphs, like_first))) return false;
-    // A size this small is that of low letters alone, which are about as wide as they are high.
-    const int steps = size <= 8.5 ? 55 : 29;
+    // A size this small is that of low letters alone. A squat font has wide cells too, but so have letters that touch.
+    const bool varied = !std::ranges::all_of(glyphs, like_first);
+    const int steps = size <= 8.5 ? 55 : glyphs.size() >= 6 && varied ? 45 : 29;
     for (int step = 0; step < steps; ++step) {
         const double pitch = size * (0.6 + 0.012 * step);
         const auto first_cell = [&](const Rect& glyph) {

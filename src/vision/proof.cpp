@@ -4,6 +4,7 @@
 #include <set>
 
 #include "vision/lookalikes.hpp"
+#include "vision/spelling.hpp"
 
 namespace stillclick {
 namespace {
@@ -17,9 +18,11 @@ constexpr double largest_flaw = 0.21;
 constexpr double alike_cost = 0.26;
 constexpr double alike_sketch = 0.22;
 
-/// In a glyph or two there is little to show that the font is the right one, so they must lie better.
 bool is_proof(const Fit& fit, const std::u32string& text) {
-    return fit.flaw <= (text.size() > 2 ? largest_flaw : 0.16);
+    // In a glyph or two there is little to show that the font is the right one, so they must lie better.
+    const double limit = text.size() > 2 ? largest_flaw : 0.16;
+    // Chinese characters differ by as little as the length of a stroke, so none may lie much worse than the rest.
+    return fit.flaw <= (std::ranges::any_of(text, is_han) ? std::clamp(2.5 * fit.usual, 0.11, limit) : limit);
 }
 
 /// Whether the character has shape enough to tell fonts apart, and to tell it from an icon.
@@ -79,8 +82,9 @@ public:
     /// Whether some font has the text, and yet in none does it look like the mark.
     bool is_unlike() const { return has_font_ && std::min(likeness_, cheapest_.cost) > alike_sketch; }
 
-    /// Whether, in some style, most of the glyphs lay on the mark without a flaw.
-    bool knows_font() const { return soundest_ >= 0.5; }
+    /// Whether, in some style, most of the glyphs lay on the mark without a flaw. Chinese ones are too intricate even
+    /// to come close in another font.
+    bool knows_font() const { return soundest_ >= 0.5 || (cheapest_.cost < 0.1 && std::ranges::any_of(text_, is_han)); }
 
     Fit best;
 
@@ -192,9 +196,15 @@ Verdict Prover::prove(const cv::Mat& coverage, const std::u32string& text) {
     const Fit fit = search.best;
     if (!is_proof(fit, text)) {
         if (search.knows_font()) return Verdict::refuted;
-        return search.is_unlike() ? Verdict::unlike : Verdict::open;
+        if (search.is_unlike()) return Verdict::unlike;
+        return fit.noise < Fit().noise && rival_noise(mark, text, fit) < 0.3 * fit.noise ? Verdict::refuted
+                                                                                         : Verdict::open;
     }
-    if (rival_noise(mark, text, fit) < 0.9 * fit.noise - 0.005) return Verdict::refuted;
+    // Where a lookalike gives the same pixels, such as l for I in Arial, only the likely spelling passes.
+    const bool likely =
+        std::ranges::none_of(text, is_telling) || (is_unmistakable(text) && std::ranges::none_of(text, is_han));
+    if (rival_noise(mark, text, fit) < (likely ? 0.9 * fit.noise - 0.005 : 1.1 * fit.noise + 0.002))
+        return Verdict::refuted;
     if (text.size() > 2 || (fit.flaw < perfect_flaw && std::ranges::all_of(text, is_telling))) remember(fit.style);
     return Verdict::proven;
 }

@@ -50,6 +50,16 @@ bool heights_agree(const std::vector<Rect>& boxes, std::u32string_view letters) 
     return lowest_tall < highest_low;
 }
 
+/// Whether no more of the line rises to its full height than its tall letters explain. A 0 does, and an o does not.
+bool skyline_agrees(const cv::Mat& line, std::u32string letters) {
+    const double all = rough_width(letters);
+    std::erase_if(letters, is_low);
+    if (letters.empty()) return true;
+    int risen = 0;
+    for (const Rect& part : glyph_boxes(line.rowRange(0, std::max(1, line.rows / 7)), half_ink)) risen += part.width;
+    return risen <= line.cols * rough_width(letters) / all;
+}
+
 /// The narrowest space must be wider than most gaps within words.
 bool spaces_agree(const std::vector<Rect>& boxes, std::u32string_view text, int height) {
     size_t glyph = 0;
@@ -93,7 +103,8 @@ bool has_anatomy_of(const cv::Mat& coverage, std::u32string_view text) {
     const std::vector<Rect> boxes = one_box_each(line, letters.size());
     if (!boxes.empty()) return heights_agree(boxes, letters) && spaces_agree(boxes, text, line.rows);
     // Where glyphs touch, only words that no lookalike could be slipped into are taken on trust.
-    return std::ranges::none_of(letters, [](char32_t c) { return c >= '0' && c <= '9'; });
+    return std::ranges::none_of(letters, [](char32_t c) { return c >= '0' && c <= '9'; }) &&
+           skyline_agrees(line, letters);
 }
 
 bool one_hand_other_glyph(const Ink& recorded, const Ink& live) {
