@@ -46,11 +46,11 @@ int smallest_around(const Rect& box, const std::vector<Panel>& panels) {
 
 /// Line by line, where a line is the marks whose middles are above the bottom of the highest.
 void sort_for_reading(std::vector<Mark>& marks) {
-    std::ranges::stable_sort(marks, {}, [](const Mark& mark) { return centre(mark.box).y; });
+    std::ranges::sort(marks, {}, [](const Mark& mark) { return std::pair(centre(mark.box).y, mark.box.x); });
     for (auto line = marks.begin(); line != marks.end();) {
         const int bottom = centre(line->box).y + std::clamp(line->box.height / 2, 4, 12);
         const auto end = std::find_if(line, marks.end(), [&](const Mark& mark) { return centre(mark.box).y > bottom; });
-        std::stable_sort(line, end, [](const Mark& a, const Mark& b) { return a.box.x < b.box.x; });
+        std::ranges::sort(line, end, {}, [](const Mark& mark) { return std::pair(mark.box.x, mark.box.y); });
         line = end;
     }
 }

@@ -1,7 +1,7 @@
 #include "vision/ocr.hpp"
 
 #include <fmt/core.h>
-#include <omp.h>
+
 #include <tesseract/baseapi.h>
 #include <tesseract/resultiterator.h>
 
@@ -9,6 +9,9 @@
 
 #include "schema/errors.hpp"
 #include "schema/text.hpp"
+
+// From omp.h, which belongs to one compiler and cannot be read by another's tools.
+extern "C" void omp_set_max_active_levels(int levels);
 
 namespace stillclick {
 namespace {

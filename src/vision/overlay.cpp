@@ -83,8 +83,9 @@ Overlay::Placed Overlay::place(const Stamp& stamp, int least, int most, int base
 
 std::vector<Overlay::Placed> Overlay::place_all(Typecase& type, const Line& line, const Style& style, int baseline,
                                                 double bound) const {
-    // Hinting rounds each advance, and may move it by a pixel more.
-    const double slack = (style.hinting == Hinting::monochrome ? 1.9 : 1.2) + 0.02 * style.pixels();
+    // Hinting rounds each advance, and may move it by a pixel more. On a scaled screen it is rounded to larger pixels.
+    const double hinted = (style.hinting == Hinting::monochrome ? 1.9 : 1.2) + 0.02 * style.pixels();
+    const double slack = std::max(hinted, 0.085 * style.pixels());
 
     std::vector<Placed> glyphs;
     double pen = corner_.x - line.extent.x * style.pixels();
@@ -114,6 +115,8 @@ std::vector<Overlay::Placed> Overlay::place_all(Typecase& type, const Line& line
 cv::Mat_<float> Overlay::composed(const std::vector<Placed>& glyphs) const {
     cv::Mat_<float> type(tones_[0].size(), 0.0F);
     for (const Placed& glyph : glyphs) type(glyph.box()) += glyph.pixels();
+    // Where two glyphs overlap, as the bars of f and t may, the ink is no darker.
+    cv::min(type, 1.0, type);
     return type;
 }
 

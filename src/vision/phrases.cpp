@@ -40,7 +40,7 @@ void join_all(std::vector<Phrase>& phrases, Belong belong) {
     int bottom = 0;
     for (const Phrase& phrase : phrases) bottom = std::max(bottom, phrase.box.br().y);
     for (bool joined = true; joined;) {
-        std::ranges::stable_sort(phrases, {}, [](const Phrase& phrase) { return phrase.box.x; });
+        std::ranges::sort(phrases, {}, [](const Phrase& phrase) { return std::pair(phrase.box.x, phrase.box.y); });
         std::vector<std::array<Phrase*, 3>> latest(bottom / band + 3);  // in each band of rows
         for (Phrase& phrase : phrases) {
             Phrase* host = &phrase;
@@ -203,6 +203,12 @@ bool hangs_in(const Rect& bar, const Rect& line) {
     return level && bar.y >= line.br().y && gap(bar, line).y <= 0.4 * line.height && gap(bar, line).x <= 2;
 }
 
+/// A separator, which is fainter than what stands beside it.
+bool is_hairline(const Phrase& line, const Phrase& beside) {
+    const double fainter = line.strength < 64 && line.box.height >= beside.box.height ? 1.4 : 2;
+    return line.box.width <= 2 && line.strength * fainter < beside.strength;
+}
+
 bool one_phrase(const Image& image, const Phrase& left, const Phrase& right) {
     const Rect &a = left.box, &b = right.box;
     const int apart = gap(a, b).x;
@@ -211,11 +217,6 @@ bool one_phrase(const Image& image, const Phrase& left, const Phrase& right) {
     if (hangs_in(a, b) || hangs_in(b, a)) return true;
     if (shared_rows(a, b) * 2 < lower && (lower * 2 > taller + 1 || shared_rows(a, b) < -1)) return false;
     if (taller > 40 && lower * 3 < taller && lower > 8 && apart > 0) return false;
-    const auto is_hairline = [](const Phrase& line, const Phrase& text) {
-        return line.box.width <= 2 &&
-               (line.strength * 2 < text.strength ||
-                (line.strength < 64 && line.box.height > 1.15 * text.box.height && text.box.height > 11));
-    };
     if (is_hairline(left, right) || is_hairline(right, left)) return false;
     const double size = std::max({text_size(left), text_size(right), 5.0});
     // The icons of a toolbar stand farther apart than the characters of any script.

@@ -131,7 +131,7 @@ private:
             if (face == 0 || std::ranges::any_of(recent, [&](const Style& seen) { return seen.faces.primary == face; }))
                 fit.cost *= 0.7;
         }
-        std::ranges::stable_sort(sketches_, {}, &Fit::cost);
+        std::ranges::sort(sketches_, {}, [](const Fit& fit) { return std::pair(fit.cost, fit.style.faces); });
     }
 
     void refine(Faces faces, std::initializer_list<Hinting> hintings) {
