@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "platform/desktop.hpp"
+#include "platform/environment.hpp"
 #include "platform/input_tap.hpp"
 #include "schema/script.hpp"
 
@@ -23,8 +24,13 @@ public:
     virtual ~Session() = default;
     /// The app's HOME, known before it starts.
     virtual std::filesystem::path home() const = 0;
-    /// Starts the app with this command, or finds the one to attach to.
-    virtual Desktop start(const std::vector<std::string>& command) = 0;
+    /// What the app gets. A command that is run with it sees the same screen, bus and HOME.
+    virtual const Environment& environment() const = 0;
+    /// Starts the app with this command, or finds the one to attach to. An empty folder is this process's own.
+    virtual Desktop start_in(const std::filesystem::path& folder, const std::vector<std::string>& command) = 0;
+    Desktop start(const std::vector<std::string>& command) { return start_in({}, command); }
+    /// Ends the app, unless it was attached to, and waits for that. Its Desktop stays valid.
+    virtual void end_app() = 0;
     /// Input is heard from the return of this call on.
     virtual std::unique_ptr<InputTap> tap() = 0;
     /// Ends the app. If documents were saved in a sandbox's HOME, moves them into the folder and returns true.

@@ -1,9 +1,5 @@
 #include "runner/launch.hpp"
 
-#include <fmt/core.h>
-
-#include "schema/errors.hpp"
-
 namespace stillclick {
 namespace fs = std::filesystem;
 namespace {
@@ -39,24 +35,12 @@ fs::path from_script(const fs::path& path, const fs::path& script) {
     return is_dotted(relative) ? relative : "." / relative;
 }
 
-/// A process that is started meanwhile inherits the folder.
-class WorkingFolder {
-public:
-    explicit WorkingFolder(const fs::path& folder) {
-        std::error_code error;
-        fs::current_path(folder, error);
-        if (error) throw UsageError(fmt::format("cannot start the app in {}: {}", folder.string(), error.message()));
-    }
-    WorkingFolder(const WorkingFolder&) = delete;
-    WorkingFolder& operator=(const WorkingFolder&) = delete;
-    ~WorkingFolder() {
-        std::error_code ignored;
-        fs::current_path(before_, ignored);
-    }
-
-private:
-    fs::path before_ = fs::current_path();
-};
+std::vector<std::string> expanded(const std::vector<Template>& command, const Variables& values) {
+    std::vector<std::string> words;
+    words.reserve(command.size());
+    for (const Template& word : command) words.push_back(word.expand(values));
+    return words;
+}
 
 }  // namespace
 
@@ -74,10 +58,7 @@ Template portable_path(const fs::path& typed, const fs::path& script) {
 }
 
 std::vector<std::string> app_command(const Script& script, const fs::path& path, const Variables& values) {
-    std::vector<std::string> words;
-    words.reserve(script.app.size());
-    for (const Template& word : script.app) words.push_back(word.expand(values));
-    return with_paths(words, folder_of(path), [](const fs::path& whole) { return whole; });
+    return with_paths(expanded(script.app, values), folder_of(path), [](const fs::path& whole) { return whole; });
 }
 
 Launch::Launch(const Script& script, const fs::path& path, SessionOptions options)
@@ -88,13 +69,17 @@ Launch::Launch(const Script& script, const fs::path& path, SessionOptions option
 
 Desktop Launch::start(const Variables& values) const {
     if (attached_) return session_->start({});
-    const auto command = app_command(script_, path_, values);
-    // A version from the store may have outlived its folder.
-    const fs::path beside = fs::exists(folder_of(path_)) ? folder_of(path_) : fs::current_path();
-    const WorkingFolder folder(script_.folder ? beside / script_.folder->expand(values)
-                               : sandboxed_   ? session_->home()
-                                              : beside);
-    return session_->start(command);
+    const fs::path folder = script_.folder ? beside() / script_.folder->expand(values)
+                            : sandboxed_   ? session_->home()
+                                           : beside();
+    return session_->start_in(folder, app_command(script_, path_, values));
 }
+
+External Launch::external(const std::vector<Template>& command, const Variables& values) const {
+    return {expanded(command, values), session_->environment(), beside()};
+}
+
+/// A version from the store may have outlived its folder.
+fs::path Launch::beside() const { return fs::exists(folder_of(path_)) ? folder_of(path_) : fs::current_path(); }
 
 }  // namespace stillclick

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "platform/external.hpp"
 #include "platform/session.hpp"
 
 namespace stillclick {
@@ -21,8 +22,12 @@ public:
 
     Session& session() const { return *session_; }
     Desktop start(const Variables& values) const;
+    /// One of the script's other commands: it has the app's environment, and runs in the script's folder.
+    External external(const std::vector<Template>& command, const Variables& values) const;
 
 private:
+    std::filesystem::path beside() const;
+
     const Script& script_;
     std::filesystem::path path_;
     bool attached_;

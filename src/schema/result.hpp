@@ -98,6 +98,13 @@ struct RunResult {
     Duration took{};
     std::vector<StepResult> steps;  ///< those that were begun
     std::string app_output;
+
+    // Its place in a suite.
+    std::vector<std::string> tags;
+    int row = 0;                     ///< of the script's data, as a spreadsheet numbers it; 0 without data
+    int repeat = 0;                  ///< from 1 under `--repeat-each`, or else 0
+    std::vector<RunResult> earlier;  ///< the attempts that failed before this one
+    std::string screenshot;          ///< the path of a picture of the app when it failed, or empty
 };
 
 }  // namespace stillclick

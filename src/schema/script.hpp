@@ -176,8 +176,16 @@ struct ScreenSetup {
 /// Reads `1920x1080`. Throws UsageError.
 Size parse_screen_size(std::string_view text);
 
+/// A command that runs before or after the steps.
+struct Hook {
+    std::vector<Template> command;
+    Duration timeout = 60s;
+    bool operator==(const Hook&) const = default;
+};
+
 struct Script {
     std::string name;
+    std::vector<std::string> tags;  ///< without an `@`
     std::vector<Template> app;
     std::optional<Template> folder;  ///< the app's working folder, from the script's
     std::optional<Pattern> attach;   ///< the title of an app that is already running, in place of `app`
@@ -185,6 +193,10 @@ struct Script {
     std::optional<Account> account;
     std::map<std::string, std::string> vars;
     std::vector<std::string> secrets;
+    std::string data;  ///< a CSV file, from the script's folder, with a run's variables in each row; or empty
+    std::optional<Template> home;  ///< a saved HOME to start from, from the script's folder
+    std::vector<Hook> setup;
+    std::vector<Hook> teardown;
     std::vector<Interruption> interruptions;
     std::vector<Step> steps;
     bool operator==(const Script&) const = default;

@@ -8,8 +8,10 @@ public:
     explicit Walk(const Walker& walker) : walker_(walker) {}
 
     void operator()(const Script& script) const {
+        each(script.home, script.setup, script.teardown);
         each(script.app, script.folder, script.attach, script.account, script.interruptions, script.steps);
     }
+    void operator()(const Hook& hook) const { each(hook.command); }
     void operator()(const Account& account) const { each(account.name, account.place); }
     void operator()(const Interruption& interruption) const { each(interruption.when, interruption.dismiss); }
     void operator()(const Step& step) const {

@@ -30,7 +30,7 @@ public:
     Shared() {
         void* memory = mmap(nullptr, sizeof(T), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
         if (memory == MAP_FAILED) fail("map memory");
-        value_ = new (memory) T();
+        value_ = new (memory) T;
     }
     ~Shared() { munmap(value_, sizeof(T)); }
     Shared(const Shared&) = delete;

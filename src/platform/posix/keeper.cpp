@@ -30,7 +30,7 @@ void report_failure(int descriptor) {
 /// A copy that is out of the way of the numbers that the program is given.
 int lifted(int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC, 4); }
 
-[[noreturn]] void become(const Launch& launch, const KeeperLines& lines, int output) {
+[[noreturn]] void become(const Launch& launch, const KeeperLines& lines, int output, int answer) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     for (int number = 1; number < NSIG; ++number) signal(number, SIG_DFL);
@@ -39,22 +39,26 @@ int lifted(int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC, 4); }
     sigprocmask(SIG_SETMASK, &none, nullptr);
 
     const int failure = lifted(lines.failure);
-    std::vector given{lifted(open("/dev/null", O_RDONLY | O_CLOEXEC)), lifted(output), lifted(output)};
+    std::vector given{lifted(open("/dev/null", O_RDONLY | O_CLOEXEC)), lifted(launch.answers ? answer : output),
+                      lifted(output)};
     if (launch.announces) given.push_back(lifted(lines.announcements));
     for (int number = 0; const int descriptor : given) dup2(descriptor, number++);
 
     std::vector<std::string> words = launch.command;
     std::vector<std::string> variables;
     for (const auto& [name, value] : launch.environment) variables.emplace_back(name).append("=").append(value);
-    execvpe(words.front().c_str(), pointers_to(words).data(), pointers_to(variables).data());
+    if (launch.folder.empty() || chdir(launch.folder.c_str()) == 0) {
+        execvpe(words.front().c_str(), pointers_to(words).data(), pointers_to(variables).data());
+    }
     report_failure(failure);
     _exit(127);
 }
 
 class Keeper {
 public:
-    Keeper(pid_t first, int output, KeeperReport& report) : first_(first), output_(output), report_(report) {
-        fcntl(output_, F_SETFL, O_NONBLOCK);
+    Keeper(pid_t first, int first_end, int output, int answer, KeeperReport& report)
+        : first_(first), first_end_(first_end), output_(output), answer_(answer), report_(report) {
+        for (const int descriptor : {output_, answer_}) fcntl(descriptor, F_SETFL, O_NONBLOCK);
         sigset_t child;
         sigemptyset(&child);
         sigaddset(&child, SIGCHLD);
@@ -65,11 +69,10 @@ public:
     bool watch(Limit limit, int interruption = -1) {
         while (bury()) {
             if (readable(interruption) || limit.reached()) return false;
-            wait_readable({deaths_.get(), output_, interruption}, limit);
+            wait_readable({deaths_.get(), output_, answer_, interruption}, limit);
             copy_output();
         }
-        while (copy_output()) {
-        }
+        drain();
         return true;
     }
 
@@ -81,19 +84,25 @@ private:
         for (int status = 0;;) {
             const pid_t child = waitpid(-1, &status, WNOHANG);
             if (child <= 0) return child == 0;
-            if (child == first_) report_.status = status;
+            if (child != first_) continue;
+            report_.status = status;
+            drain();
+            first_end_.close();
         }
     }
 
-    bool copy_output() {
-        const size_t at = report_.written % report_.output.size();
-        const ssize_t count = read(output_, &report_.output[at], report_.output.size() - at);
-        if (count > 0) report_.written += count;
-        return count > 0;
+    size_t copy_output() { return report_.output.fill_from(output_) + report_.answer.fill_from(answer_); }
+
+    /// Takes what was written so far, but does not keep up with a process that goes on writing.
+    void drain() {
+        constexpr size_t most_in_pipes = size_t{2} << 20;
+        for (size_t taken = 0, count = 1; count > 0 && taken < most_in_pipes; taken += count) count = copy_output();
     }
 
     pid_t first_;
+    Descriptor first_end_;
     int output_;
+    int answer_;
     KeeperReport& report_;
     Descriptor deaths_;
 };
@@ -110,13 +119,14 @@ void keep(const Launch& launch, const KeeperLines& lines, KeeperReport& report) 
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGCHLD, SIG_DFL);
     const Pipe output;
+    const Pipe answer;
     const pid_t first = fork();
-    if (first == 0) become(launch, lines, output.writer.get());
+    if (first == 0) become(launch, lines, output.writer.get(), answer.writer.get());
     if (first < 0) report_failure(lines.failure);
     close(lines.failure);
     close(lines.announcements);
 
-    Keeper keeper(first, output.reader.get(), report);
+    Keeper keeper(first, lines.first_end, output.reader.get(), answer.reader.get(), report);
     if (keeper.watch(no_limit, lines.lifeline)) return;
     signal_all({SIGTERM, SIGCONT});
     if (keeper.watch(within(launch.grace))) return;

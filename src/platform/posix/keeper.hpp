@@ -1,11 +1,12 @@
 #pragma once
 
-#include <array>
 #include <atomic>
+#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "platform/environment.hpp"
+#include "platform/posix/ring.hpp"
 #include "schema/time.hpp"
 
 namespace stillclick::posix {
@@ -13,21 +14,24 @@ namespace stillclick::posix {
 struct Launch {
     std::vector<std::string> command;
     Environment environment;
-    bool announces = false;  ///< gets a descriptor 3 on which to say that it is ready
-    Duration grace = 1s;     ///< between SIGTERM and SIGKILL
-    int hold = -1;           ///< stays open until all of the program is gone; see LastWill::hold
+    std::filesystem::path folder;  ///< to start in; this process's if empty
+    bool answers = false;          ///< its standard output is kept apart from its standard error
+    bool announces = false;        ///< gets a descriptor 3 on which to say that it is ready
+    Duration grace = 1s;           ///< between SIGTERM and SIGKILL
+    int hold = -1;                 ///< stays open until all of the program is gone; see LastWill::hold
 };
 
 struct KeeperReport {
     std::atomic<int> status = 0;  ///< of the first process, as waitpid gives it
-    std::atomic<size_t> written = 0;
-    std::array<char, 16384> output{};  ///< a ring that holds the last of what was written
+    Ring<16384> output;
+    Ring<size_t{1} << 20> answer;  ///< see Launch::answers
 };
 
 struct KeeperLines {
     int lifeline;  ///< its closing ends the program
     int failure;   ///< gets errno if the program cannot be started, and is closed if it can
     int announcements;
+    int first_end;  ///< is closed once the first process has ended and its output is in the report
 };
 
 /// The work of a keeper process: starts the program, adopts its orphans, and returns once all of them are gone.

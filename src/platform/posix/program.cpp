@@ -7,20 +7,24 @@
 #include <cstring>
 
 #include "platform/posix/process_table.hpp"
-#include "schema/text.hpp"
+#include "schema/errors.hpp"
 
 namespace stillclick::posix {
 
 Program::Program(const Launch& launch) {
     Pipe lifeline;
     Pipe ending;
+    Pipe first_ending;
     Pipe failure;
     Pipe announcements;
-    const KeeperLines lines{lifeline.reader.get(), failure.writer.get(), announcements.writer.get()};
-    keeper_ = fork_helper({lines.lifeline, lines.failure, lines.announcements, ending.writer.get(), launch.hold},
-                          [&] { keep(launch, lines, *report_); });
+    const KeeperLines lines{lifeline.reader.get(), failure.writer.get(), announcements.writer.get(),
+                            first_ending.writer.get()};
+    keeper_ = fork_helper(
+        {lines.lifeline, lines.failure, lines.announcements, lines.first_end, ending.writer.get(), launch.hold},
+        [&] { keep(launch, lines, *report_); });
     lifeline_ = std::move(lifeline.writer);
     end_ = std::move(ending.reader);
+    first_end_ = std::move(first_ending.reader);
     announcements_ = std::move(announcements.reader);
 
     failure.writer.close();
@@ -40,6 +44,15 @@ void Program::end() {
 
 std::optional<std::string> Program::ended() {
     if (!readable(end_.get())) return std::nullopt;
+    return ending();
+}
+
+std::optional<int> Program::exit_status() const {
+    const int status = report_->status;
+    return WIFSIGNALED(status) ? std::nullopt : std::optional(WEXITSTATUS(status));
+}
+
+std::string Program::ending() const {
     const int status = report_->status;
     if (!WIFSIGNALED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
     return fmt::format("was ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
@@ -49,13 +62,7 @@ bool Program::crashed() { return readable(end_.get()) && report_->status != 0; }
 
 bool Program::owns(int process) { return descends_from(process, keeper_); }
 
-std::string Program::output() {
-    const auto& ring = report_->output;
-    const size_t end = report_->written;
-    std::string text;
-    for (size_t at = end - std::min(end, ring.size()); at < end; ++at) text += ring[at % ring.size()];
-    return to_utf8(to_utf32(text));
-}
+std::string Program::output() { return report_->output.text(); }
 
 std::optional<std::string> Program::announcement(Limit limit) {
     std::string line;
@@ -65,6 +72,17 @@ std::optional<std::string> Program::announcement(Limit limit) {
         line += next;
     }
     return std::nullopt;
+}
+
+std::unique_ptr<Program> start_named_program(const Launch& launch) try {
+    if (launch.command.empty()) throw UsageError("there is no program to start");
+    if (!launch.folder.empty() && !is_directory(launch.folder)) {
+        throw UsageError(fmt::format("cannot start '{}' in {}: there is no such folder", launch.command.front(),
+                                     launch.folder.string()));
+    }
+    return std::make_unique<Program>(launch);
+} catch (const std::system_error& error) {
+    throw UsageError(fmt::format("cannot start '{}': {}", launch.command.front(), error.code().message()));
 }
 
 Attached::Attached(int process) : process_(process), handle_(static_cast<int>(syscall(SYS_pidfd_open, process, 0))) {}

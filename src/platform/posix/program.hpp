@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <system_error>
@@ -44,13 +45,25 @@ public:
     void ask_to_end() { lifeline_.close(); }
     bool succeeded() const { return readable(end_.get()) && report_->status == 0; }
 
+    /// Waits for the first process alone, which may leave others running. False at the limit.
+    bool await_first(Limit limit) const { return wait_readable({first_end_.get()}, limit); }
+    /// These two are of the first process, once it has ended.
+    std::optional<int> exit_status() const;
+    std::string ending() const;
+    /// See Launch::answers.
+    const auto& answer() const { return report_->answer; }
+
 private:
     Shared<KeeperReport> report_;
     Descriptor lifeline_;
     Descriptor end_;
+    Descriptor first_end_;
     Descriptor announcements_;
     pid_t keeper_ = 0;
 };
+
+/// For a command that the user named: throws UsageError if it cannot be started.
+std::unique_ptr<Program> start_named_program(const Launch& launch);
 
 /// A process that was already running, with its descendants. It is left running.
 class Attached : public Watchable {

@@ -87,13 +87,19 @@ public:
 
     std::filesystem::path home() const override { return value_of(environment_, "HOME"); }
 
-    Desktop start(const std::vector<std::string>& command) override {
-        end_app();
+    const Environment& environment() const override { return environment_; }
+
+    Desktop start_in(const std::filesystem::path& folder, const std::vector<std::string>& command) override {
+        controls_.reset();
+        app_.reset();
         if (options_.attach) {
             app_ = std::make_unique<posix::Attached>(process_showing(address_, *options_.attach));
             pause_.emplace(environment_);
         } else {
-            app_ = launch(command);
+            app_ = posix::start_named_program({.command = command,
+                                               .environment = environment_,
+                                               .folder = folder,
+                                               .hold = sandbox_ ? sandbox_->hold() : -1});
         }
         const auto ours = [this](int process) {
             return sandbox_ ? !sandbox_->furnishes(process) : app_->owns(process);
@@ -108,8 +114,12 @@ public:
 
     std::unique_ptr<InputTap> tap() override { return open_x11_tap(address_, environment_); }
 
-    bool keep_saved_files(const std::filesystem::path& folder) override {
+    void end_app() override {
         if (app_) app_->end();
+    }
+
+    bool keep_saved_files(const std::filesystem::path& folder) override {
+        end_app();
         return sandbox_ && posix::move_documents(sandbox_->home(), folder);
     }
 
@@ -121,21 +131,6 @@ private:
         environment_["DISPLAY"] = name;
         set_toolkit_options(environment_, options_.screen.scale);
         if (!options_.recording) turn_off_input_methods(environment_);
-    }
-
-    std::unique_ptr<posix::Watchable> launch(const std::vector<std::string>& command) const {
-        if (command.empty()) throw UsageError("there is no app to start");
-        try {
-            return std::make_unique<posix::Program>(posix::Launch{
-                .command = command, .environment = environment_, .hold = sandbox_ ? sandbox_->hold() : -1});
-        } catch (const std::system_error& error) {
-            throw UsageError(fmt::format("cannot start '{}': {}", command.front(), error.code().message()));
-        }
-    }
-
-    void end_app() {
-        controls_.reset();
-        app_.reset();
     }
 
     SessionOptions options_;

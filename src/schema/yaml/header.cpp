@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "schema/overloaded.hpp"
-#include "schema/yaml/fields.hpp"
+#include "schema/yaml/hooks.hpp"
 
 namespace stillclick::yaml {
 namespace {
@@ -48,12 +48,16 @@ void check_format(const Node& root) {
     }
 }
 
-void read_app(const Node& node, Script& script) {
-    if (node.text.find(' ') != std::string::npos) {
-        throw Problem(node, "a command is a list of its words, as in app: [ledger, --demo]; no shell splits it");
+void read_app(const Node& node, Script& script) { script.app = command_in(node, "app"); }
+
+void read_tags(const Node& node, Script& script) {
+    for (const Node& item : node.is(Node::Kind::list) ? node.items : std::vector{node}) {
+        const std::string tag = text_of(item).substr(item.text.starts_with('@') ? 1 : 0);
+        if (tag.empty() || tag.find_first_of("@, \t\n") != std::string::npos) {
+            throw Problem(item, "a tag is one word, as in tags: [smoke, billing]");
+        }
+        script.tags.push_back(tag);
     }
-    decode(node, script.app);
-    if (script.app.empty() || script.app.front().source().empty()) throw Problem(node, "the app's name is missing");
 }
 
 void read_account(const Node& node, Script& script) {
@@ -124,6 +128,7 @@ const Fields<Script>& script_fields() {
     static const Fields<Script> fields{
         {{"format"}, [](const Node&, Script&) {}, [](const Script&) { return encode(current_format); }},
         field("name", &Script::name),
+        {{"tags"}, read_tags, [](const Script& script) { return encode_list(script.tags); }},
         {{"app"}, read_app, [](const Script& script) { return encode_list(script.app); }},
         field("folder", &Script::folder),
         field("attach", &Script::attach),
@@ -134,6 +139,10 @@ const Fields<Script>& script_fields() {
         {{"account_in"}, read_account_place, write_account_place},
         {{"vars"}, read_vars, write_vars},
         {{"secrets"}, read_secrets, [](const Script& script) { return encode_list(script.secrets); }},
+        field("data", &Script::data),
+        field("home", &Script::home),
+        hooks_field("setup", &Script::setup),
+        hooks_field("teardown", &Script::teardown),
         {{"interruptions"},
          field("interruptions", &Script::interruptions).read,
          [](const Script& script) { return encode_list(script.interruptions, true); }},
@@ -162,6 +171,7 @@ Node encode(const Interruption& interruption) { return encode_fields(interruptio
 void decode(const Node& node, Script& script) {
     check_format(node);  // first, as a newer format will have keys that are unknown here
     check_not_both(node, "app", "attach");
+    check_not_both(node, "attach", "home");
     decode_fields(node, "a script", script_fields(), script);
 }
 
