@@ -13,11 +13,19 @@ Digest step_digest(Database& database, int64_t run, int64_t number);
 Digest beginning_digest(std::string_view uid, const Digest& version);
 /// Covers the run's outcome and the digests of its steps.
 Digest ending_digest(Database& database, int64_t run);
+/// Covers the links of the entries whose records a pruning removed.
+Digest pruning_digest(Database& database, int64_t pruning);
+Digest link_digest(const SqlValue& parent, const SqlValue& time, const SqlValue& kind, const SqlValue& subject);
 
-/// The last link, in hexadecimal. An empty chain has none.
+/// An empty chain has none.
+using Link = std::optional<Digest>;
+
+Link last_link(Database& database);
+/// The last link in hexadecimal, or nothing.
 std::string chain_head(Database& database);
 
-/// Adds an entry after the head and gives its id. The caller holds a transaction.
+/// Adds an entry after the head, or after another link, and gives its id. The caller holds a transaction.
 int64_t extend_chain(Database& database, std::string_view kind, const Digest& subject);
+int64_t extend_chain(Database& database, std::string_view kind, const Digest& subject, const Link& after);
 
 }  // namespace stillclick

@@ -46,6 +46,9 @@ public:
     int64_t integer(int column) const;
     /// The bytes of a text or a blob.
     std::string_view text(int column) const;
+    std::string string(int column) const { return std::string(text(column)); }
+    int small(int column) const { return static_cast<int>(integer(column)); }
+    bool is_null(int column) const { return std::holds_alternative<std::monostate>(value(column)); }
 
 private:
     const Database& database_;
@@ -99,7 +102,9 @@ private:
 /// Holds the write lock, and undoes everything unless it is committed.
 class Transaction {
 public:
-    explicit Transaction(Database& database) : database_(database) { database.execute("BEGIN IMMEDIATE"); }
+    explicit Transaction(Database& database) : Transaction(database, "BEGIN IMMEDIATE") {}
+    /// Takes no lock, and sees the file as it is at the first query, whatever others write meanwhile.
+    static Transaction snapshot(Database& database) { return {database, "BEGIN"}; }
     ~Transaction();
     Transaction(const Transaction&) = delete;
     Transaction& operator=(const Transaction&) = delete;
@@ -107,6 +112,8 @@ public:
     void commit() { database_.execute("COMMIT"); }
 
 private:
+    Transaction(Database& database, std::string_view begin) : database_(database) { database.execute(begin); }
+
     Database& database_;
 };
 

@@ -7,8 +7,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json box_json(const Rect& box) { return {box.x, box.y, box.width, box.height}; }
-
 Json failure_json(const Failure& failure) {
     Json misses = Json::array();
     for (const NearMiss& miss : failure.misses) {
@@ -22,6 +20,8 @@ Json failure_json(const Failure& failure) {
 }
 
 }  // namespace
+
+Json box_json(const Rect& box) { return {box.x, box.y, box.width, box.height}; }
 
 Json step_detail(const StepResult& step) {
     Json detail = Json::object();

@@ -7,6 +7,8 @@
 
 namespace stillclick {
 
+nlohmann::ordered_json box_json(const Rect& box);
+
 /// What a step saw and decided: its guards, failure, boxes and log. It holds no time, so that a step that went the
 /// same way gives the same bytes.
 nlohmann::ordered_json step_detail(const StepResult& step);

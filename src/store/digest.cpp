@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <openssl/evp.h>
 
+#include <algorithm>
+
 #include "schema/overloaded.hpp"
 
 namespace stillclick {
@@ -18,6 +20,23 @@ Digest sha256(std::string_view bytes) {
 }
 
 std::string hexadecimal(const Digest& digest) { return fmt::format("{:02x}", fmt::join(digest, "")); }
+
+bool is_digest(const SqlValue& stored, const Digest& digest) {
+    const auto* bytes = std::get_if<Bytes>(&stored);
+    return bytes != nullptr && std::ranges::equal(*bytes, digest);
+}
+
+bool is_hash_prefix(std::string_view text) {
+    constexpr size_t shortest = 8;
+    return text.size() >= shortest && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+std::string base64(std::string_view bytes) {
+    std::string text((bytes.size() + 2) / 3 * 4, '\0');
+    EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), reinterpret_cast<const unsigned char*>(bytes.data()),
+                    static_cast<int>(bytes.size()));
+    return text;
+}
 
 Digester& Digester::add(Database::Parameters values) {
     for (const SqlValue& value : values) spell(value);

@@ -22,9 +22,10 @@ void seal_run(Database& store, int64_t run, const RunResult& result) {
         unsealed.push_back(step.integer(0));
     }
     for (const int64_t number : unsealed) seal_step(store, run, number);
-    store.execute("UPDATE runs SET status = ?, reason = ?, message = ?, name = ?, micros = ?, output = ? WHERE id = ?",
-                  {name_of(result.status), result.reason ? name_of(*result.reason) : SqlValue(), result.message,
-                   result.name, whole_microseconds(result.took), save_blob(store, result.app_output), run});
+    store.execute(
+        "UPDATE runs SET status = ?, reason = ?, message = ?, name = ?, row = ?, micros = ?, output = ? WHERE id = ?",
+        {name_of(result.status), result.reason ? name_of(*result.reason) : SqlValue(), result.message, result.name,
+         result.row, whole_microseconds(result.took), save_blob(store, result.app_output), run});
     store.execute("UPDATE runs SET ended = ? WHERE id = ?",
                   {extend_chain(store, "ended", ending_digest(store, run)), run});
 }

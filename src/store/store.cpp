@@ -5,6 +5,7 @@
 #include <fstream>
 #include <mutex>
 
+#include "schema/files.hpp"
 #include "store/runs.hpp"
 #include "store/tables.hpp"
 #include "store/versions.hpp"
@@ -72,9 +73,16 @@ StoredScript Store::load(std::string_view reference) const {
     const auto parsed = VersionReference::parse(reference);
     if (!parsed) throw UsageError(fmt::format("{} names no version; write it like flow@3, or give a hash", reference));
     const std::lock_guard lock(shared_->mutex);
-    const std::string here = parsed->script.empty() ? "" : shared_->name_of_script(parsed->script);
-    return load_version(shared_->database, *parsed, here);
+    auto [version, text, files] =
+        load_version(shared_->database, find_version(shared_->database, *parsed, name_of(parsed->script)));
+    return {std::move(version), std::move(text), std::make_unique<MemoryPictures>(std::move(files))};
 }
+
+std::string Store::name_of(const fs::path& script) const {
+    return script.empty() ? "" : shared_->name_of_script(script);
+}
+
+fs::path Store::path_of(const Version& version) const { return shared_->root / version.script; }
 
 std::string Store::advice() const {
     constexpr int64_t gigabyte = 1'000'000'000;

@@ -59,6 +59,10 @@ public:
     /// one. Throws UsageError if that names no version, or several.
     StoredScript load(std::string_view reference) const;
 
+    /// What the store calls the script at this path, as in Version::script, and the other way round.
+    std::string name_of(const std::filesystem::path& script) const;
+    std::filesystem::path path_of(const Version& version) const;
+
     std::unique_ptr<RunJournal> begin_run(const Version& version) const;
 
     /// A line that suggests `stillclick prune` if the store has grown large, and otherwise nothing.

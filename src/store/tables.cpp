@@ -13,11 +13,16 @@ constexpr const char* table_definitions = R"(
 CREATE TABLE chain (
     id      INTEGER PRIMARY KEY,  -- the highest is the head
     link    BLOB NOT NULL UNIQUE, -- the digest of the next four columns
-    parent  BLOB,                 -- the link before it
+    parent  BLOB,                 -- the link before it, in the store where it was made
     time    TEXT NOT NULL,        -- UTC
-    kind    TEXT NOT NULL,        -- version, began or ended
+    kind    TEXT NOT NULL,        -- version, began, ended, pruned or merged
     subject BLOB NOT NULL         -- the digest of that record
 );
+CREATE TABLE pruned (
+    pruning INTEGER NOT NULL REFERENCES chain,
+    entry   INTEGER NOT NULL REFERENCES chain, -- its record was removed by that pruning
+    PRIMARY KEY (pruning, entry)
+) WITHOUT ROWID;
 CREATE TABLE blobs (
     id   INTEGER PRIMARY KEY,
     hash BLOB NOT NULL UNIQUE,    -- SHA-256, before compression
@@ -49,6 +54,7 @@ CREATE TABLE runs (
     reason  TEXT,
     message TEXT,
     name    TEXT,
+    row     INTEGER,              -- of the script's data, or 0
     micros  INTEGER,
     output  INTEGER REFERENCES blobs
 );

@@ -9,14 +9,13 @@
 namespace stillclick {
 namespace {
 
-constexpr int tile_side = 64;
 constexpr size_t remembered_sizes = 8;
 
-std::vector<Rect> tile_boxes(const Image& image) {
+std::vector<Rect> tile_boxes(Size size) {
     std::vector<Rect> boxes;
-    for (int y = 0; y < image.rows; y += tile_side) {
-        for (int x = 0; x < image.cols; x += tile_side) {
-            boxes.push_back(Rect(x, y, tile_side, tile_side) & bounds(image));
+    for (int y = 0; y < size.height; y += tile_side) {
+        for (int x = 0; x < size.width; x += tile_side) {
+            boxes.push_back(Rect(x, y, tile_side, tile_side) & Rect({}, size));
         }
     }
     return boxes;
@@ -49,7 +48,7 @@ TiledImage Tiler::cut(const Image& image) {
     TiledImage tiled{.pixels = image};
     Digester whole;
     whole.add({image.cols, image.rows});
-    for (const Rect& box : tile_boxes(image)) {
+    for (const Rect& box : tile_boxes(image.size())) {
         const bool unchanged = last != recent_.end() && same_tile(last->pixels, image, box);
         tiled.tiles.push_back(unchanged ? last->tiles[tiled.tiles.size()] : sha256(tile_bytes(image, box)));
         whole.add({tiled.tiles.back()});
@@ -65,13 +64,46 @@ TiledImage Tiler::cut(const Image& image) {
 int64_t save_picture(Database& database, const TiledImage& image) {
     if (const auto id = database.integer("SELECT id FROM pictures WHERE hash = ?", {image.hash})) return *id;
     std::vector<int64_t> ids;
-    for (const Rect& box : tile_boxes(image.pixels)) {
+    for (const Rect& box : tile_boxes(image.pixels.size())) {
         const auto known = find_blob(database, image.tiles[ids.size()]);
         ids.push_back(known ? *known : save_blob(database, tile_bytes(image.pixels, box)));
     }
     return database.insert(
         "INSERT INTO pictures (hash, width, height, tiles) VALUES (?, ?, ?, ?)",
         {image.hash, image.pixels.cols, image.pixels.rows, fmt::format("[{}]", fmt::join(ids, ","))});
+}
+
+StoredPicture load_picture(Database& database, int64_t id) {
+    const auto damage = [&] {
+        return DamagedDatabase(database.file(), fmt::format("picture {} does not match its hash", id));
+    };
+    Rows row =
+        database.query("SELECT hash, width, height, tiles FROM pictures WHERE id = ? AND json_valid(tiles)", {id});
+    if (!row.next()) throw damage();
+    Digester whole;
+    whole.add({row.value(1), row.value(2)});
+    std::vector<int64_t> blobs;
+    Rows tile = database.query("SELECT value, (SELECT hash FROM blobs WHERE blobs.id = value) FROM json_each(?)",
+                               {row.text(3)});
+    while (tile.next()) {
+        blobs.push_back(tile.integer(0));
+        whole.add({tile.value(1)});
+    }
+    if (!is_digest(row.value(0), whole.digest())) throw damage();
+
+    StoredPicture picture{.size = {row.small(1), row.small(2)}};
+    for (const Rect& box : tile_boxes(picture.size)) picture.tiles.push_back({box, blobs.at(picture.tiles.size())});
+    return picture;
+}
+
+Image load_tile(Database& database, const StoredPicture::Tile& tile) {
+    const std::string bytes = load_blob(database, tile.blob);
+    Image pixels(tile.box.size(), CV_8UC4);
+    if (bytes.size() != pixels.total() * pixels.elemSize()) {
+        throw DamagedDatabase(database.file(), fmt::format("blob {} is no tile", tile.blob));
+    }
+    std::ranges::copy(bytes, pixels.ptr<char>());
+    return pixels;
 }
 
 }  // namespace stillclick

@@ -8,6 +8,8 @@
 
 namespace stillclick {
 
+inline constexpr int tile_side = 64;
+
 /// An image with the hashes of its tiles. Most of a window stays the same from step to step, and a tile is kept once.
 struct TiledImage {
     Image pixels;
@@ -26,5 +28,19 @@ private:
 
 /// Gives the id of the picture, which is added if it is new. The caller holds a transaction.
 int64_t save_picture(Database& database, const TiledImage& image);
+
+/// A picture in the store, whose pixels have not been read.
+struct StoredPicture {
+    struct Tile {
+        Rect box;
+        int64_t blob = 0;
+    };
+    Size size;
+    std::vector<Tile> tiles;  ///< in reading order
+};
+
+// These throw DamagedDatabase for what is missing or does not match its hash.
+StoredPicture load_picture(Database& database, int64_t id);
+Image load_tile(Database& database, const StoredPicture::Tile& tile);
 
 }  // namespace stillclick

@@ -11,12 +11,6 @@
 namespace stillclick {
 namespace {
 
-constexpr size_t shortest_hash = 8;
-
-bool is_hash_prefix(std::string_view text) {
-    return text.size() >= shortest_hash && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
-}
-
 bool is_version_number(std::string_view text) {
     return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
@@ -27,19 +21,6 @@ std::string content_hash(std::string_view text, const Files& files) {
     for (const auto& [name, bytes] : files) content.add({name, sha256(bytes)});
     return hexadecimal(content.digest());
 }
-
-class StoredPictures final : public Pictures {
-public:
-    explicit StoredPictures(Files files) : files_(std::move(files)) {}
-
-    std::optional<std::string> read(const std::string& file) const override {
-        const auto found = files_.find(file);
-        return found == files_.end() ? std::nullopt : std::optional(found->second);
-    }
-
-private:
-    Files files_;
-};
 
 /// The scripts that a name stands for, with or without their extension.
 std::set<std::string> scripts_named(Database& store, const std::string& name, const std::string& here) {
@@ -55,15 +36,21 @@ std::set<std::string> scripts_named(Database& store, const std::string& name, co
     return exact.empty() ? by_ending : exact;
 }
 
-Version find_version(Database& store, const VersionReference& reference, const std::string& here) {
-    const auto& [name, wanted] = reference;
+}  // namespace
+
+std::string find_script(Database& store, const std::string& name, const std::string& here) {
     const std::set<std::string> scripts = scripts_named(store, name, here);
-    const std::string file = store.file().string();
-    const bool by_hash = is_hash_prefix(wanted);
-    if (!by_hash && scripts.empty()) throw UsageError(fmt::format("the store {} has no script {}", file, name));
-    if (!by_hash && scripts.size() > 1) {
+    if (scripts.empty()) throw UsageError(fmt::format("the store {} has no script {}", store.file().string(), name));
+    if (scripts.size() > 1) {
         throw UsageError(fmt::format("{} could be {}; give its path", name, fmt::join(scripts, " or ")));
     }
+    return *scripts.begin();
+}
+
+Version find_version(Database& store, const VersionReference& reference, const std::string& here) {
+    const auto& [name, wanted] = reference;
+    const bool by_hash = is_hash_prefix(wanted);
+    const auto scripts = by_hash ? scripts_named(store, name, here) : std::set{find_script(store, name, here)};
 
     std::map<std::string, Version> found;  // by hash: copies of one content are as good as each other
     int latest = 0;
@@ -78,11 +65,9 @@ Version find_version(Database& store, const VersionReference& reference, const s
     }
     if (found.size() == 1) return found.begin()->second;
     if (found.size() > 1) throw UsageError(fmt::format("several hashes begin with {}; give more digits", wanted));
-    if (by_hash) throw UsageError(fmt::format("the store {} has no version {}", file, wanted));
+    if (by_hash) throw UsageError(fmt::format("the store {} has no version {}", store.file().string(), wanted));
     throw UsageError(fmt::format("{} has no version {}; its latest is {}", *scripts.begin(), wanted, latest));
 }
-
-}  // namespace
 
 std::optional<VersionReference> VersionReference::parse(std::string_view text) {
     if (is_hash_prefix(text)) return VersionReference{"", std::string(text)};
@@ -116,8 +101,7 @@ Version save_version(Database& store, const std::string& script, std::string_vie
     return {script, number, hash};
 }
 
-StoredScript load_version(Database& store, const VersionReference& reference, const std::string& here) {
-    const Version version = find_version(store, reference, here);
+VersionContent load_version(Database& store, const Version& version) {
     Rows row =
         store.query("SELECT id, text FROM versions WHERE hash = ? AND script = ?", {version.hash, version.script});
     row.next();
@@ -129,7 +113,7 @@ StoredScript load_version(Database& store, const VersionReference& reference, co
         throw DamagedDatabase(store.file(),
                               fmt::format("{}@{} does not match its hash", version.script, version.number));
     }
-    return {version, std::string(row.text(1)), std::make_unique<StoredPictures>(std::move(files))};
+    return {version, row.string(1), std::move(files)};
 }
 
 }  // namespace stillclick

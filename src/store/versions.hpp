@@ -15,8 +15,18 @@ struct VersionReference {
 
 Version save_version(Database& store, const std::string& script, std::string_view text, const Files& files);
 
-/// `here` is what the store calls the reference's script if that is a path from the working folder. Such a script
-/// wins; failing that, any whose path ends in the same way will do. Throws UsageError.
-StoredScript load_version(Database& store, const VersionReference& reference, const std::string& here);
+// `here` is what the store calls the script if its name is a path from the working folder. Such a script wins; failing
+// that, any whose path ends in the same way will do. These throw UsageError.
+std::string find_script(Database& store, const std::string& name, const std::string& here);
+Version find_version(Database& store, const VersionReference& reference, const std::string& here);
+
+struct VersionContent {
+    Version version;
+    std::string text;
+    Files files;
+};
+
+/// Throws DamagedDatabase unless the content matches the version's hash.
+VersionContent load_version(Database& store, const Version& version);
 
 }  // namespace stillclick

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "store/blobs.hpp"
-#include "store/chain.hpp"
+#include "store/verify.hpp"
 #include "support/catch.hpp"
 
 namespace stillclick::testing {
@@ -26,42 +26,6 @@ Image stored_picture(Database& database, int64_t id) {
         }
     }
     return image;
-}
-
-bool equals(const SqlValue& stored, const Digest& digest) {
-    return std::ranges::equal(std::get<Bytes>(stored), digest);
-}
-
-bool links_hold(Database& database) {
-    Rows entry = database.query(
-        "SELECT link, parent, time, kind, subject, parent IS lag(link) OVER (ORDER BY id) FROM chain ORDER BY id");
-    while (entry.next()) {
-        const Digest link = Digester().add({entry.value(1), entry.value(2), entry.value(3), entry.value(4)}).digest();
-        if (!equals(entry.value(0), link) || entry.integer(5) == 0) return false;
-    }
-    return true;
-}
-
-bool runs_match_the_chain(Database& database) {
-    Rows run = database.query(R"(
-        SELECT runs.id, uid, script, hash, (SELECT subject FROM chain WHERE id = added),
-               (SELECT subject FROM chain WHERE id = began), (SELECT subject FROM chain WHERE id = ended)
-        FROM runs JOIN versions ON versions.id = version)");
-    while (run.next()) {
-        const Digest version = version_digest(run.text(2), run.text(3));
-        if (!equals(run.value(4), version) || !equals(run.value(5), beginning_digest(run.text(1), version)) ||
-            !equals(run.value(6), ending_digest(database, run.integer(0)))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool steps_match_their_digests(Database& database) {
-    for (Rows step = database.query("SELECT run, number, digest FROM steps"); step.next();) {
-        if (!equals(step.value(2), step_digest(database, step.integer(0), step.integer(1)))) return false;
-    }
-    return true;
 }
 
 }  // namespace
@@ -93,15 +57,10 @@ Screenshot Project::screenshot(int64_t run, int64_t step, std::string_view momen
 }
 
 void Project::verify() const {
-    REQUIRE(select("PRAGMA integrity_check") == "ok");
-    REQUIRE(select("PRAGMA foreign_key_check").empty());
-    REQUIRE(select("SELECT count(*) FROM chain") ==
-            select("SELECT (SELECT count(*) FROM versions) + 2 * (SELECT count(*) FROM runs)"));
     Database database(file, 60s);
-    for (Rows blob = database.query("SELECT id FROM blobs"); blob.next();) load_blob(database, blob.integer(0));
-    CHECK(links_hold(database));
-    CHECK(runs_match_the_chain(database));
-    CHECK(steps_match_their_digests(database));
+    const auto fault = verify_store(database).fault;
+    INFO(fault.value_or(""));
+    CHECK_FALSE(fault);
 }
 
 StepResult passed_click(int line) {
