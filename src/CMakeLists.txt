@@ -34,6 +34,11 @@ link_packages(store sqlite3 libzstd libcrypto nlohmann_json)
 
 layer(report store vision)
 target_link_libraries(report PRIVATE spdlog::spdlog)
+file(GLOB page_files CONFIGURE_DEPENDS report/page/*)
+add_custom_command(OUTPUT page.cpp DEPENDS ${page_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/report/page -DOUTPUT=page.cpp
+        -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake)
+target_sources(report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page.cpp)
 
 layer(runner player recorder report)
 

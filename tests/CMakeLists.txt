@@ -34,6 +34,7 @@ suite(corpus vision)
 link_packages(corpus pangocairo gdk-pixbuf-2.0 fontconfig freetype2 harfbuzz)
 
 suite(unit/store report)
+add_dependencies(unit_store stillclick)
 
 suite(unit/engine player recorder)
 link_packages(unit_engine pangocairo)

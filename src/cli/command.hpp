@@ -16,7 +16,8 @@ struct Option {
     std::string value;  ///< what help calls its value: `FILE`
     std::string help;
     std::variant<bool*, std::optional<std::string>*, std::vector<std::string>*> into;
-    std::string letter;  ///< a short name: `-v`
+    std::string letter;     ///< a short name: `-v`
+    bool optional = false;  ///< for a positional one that may be left out
 };
 
 class Command {
@@ -48,5 +49,13 @@ private:
 std::unique_ptr<Command> record_command();
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> check_command();
+std::unique_ptr<Command> report_command();
+std::unique_ptr<Command> log_command();
+std::unique_ptr<Command> show_command();
+std::unique_ptr<Command> diff_command();
+std::unique_ptr<Command> restore_command();
+std::unique_ptr<Command> verify_command();
+std::unique_ptr<Command> prune_command();
+std::unique_ptr<Command> merge_command();
 
 }  // namespace stillclick

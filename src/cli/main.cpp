@@ -19,7 +19,7 @@ void declare(CLI::App& parser, const Option& option) {
     }
     const bool positional = !option.name.starts_with('-');
     CLI::Option* declared = parser.add_option(names)->description(option.help)->type_name(option.value);
-    declared->required(positional);
+    declared->required(positional && !option.optional);
     if (std::holds_alternative<Words*>(option.into)) {
         declared->expected(1, -1)->allow_extra_args(positional)->take_all();
     }
@@ -31,6 +31,12 @@ void take(const CLI::App& parser, const Option& option) {
     std::visit(Overloaded{[](bool* flag) { *flag = true; }, [&](Words* all) { *all = words; },
                           [&](std::optional<std::string>* one) { *one = words.back(); }},
                option.into);
+}
+
+auto all_commands() {
+    return std::array{record_command(), run_command(),   check_command(), report_command(),
+                      log_command(),    show_command(),  diff_command(),  restore_command(),
+                      verify_command(), prune_command(), merge_command()};
 }
 
 class Program {
@@ -114,7 +120,7 @@ private:
     }
 
     CLI::App parser_{"Record a task in a desktop app once, and replay it as a test.", "stillclick"};
-    std::array<std::unique_ptr<Command>, 3> commands_{record_command(), run_command(), check_command()};
+    decltype(all_commands()) commands_ = all_commands();
     Command* chosen_ = nullptr;
     bool verbose_ = false;
     Option verbose_option_{"--verbose", "", "Show each guard's decision on standard error", &verbose_, "-v"};
