@@ -16,6 +16,7 @@ struct Region {
     Rect box;
     int area = 0;
     int runs = 0;
+    int longest = 0;  ///< of its runs
     int stacked = 0;  ///< pixels that have another of the region above them
     int hull = 0;     ///< the area with the holes in each row filled
     int grainy = 0;   ///< area of the runs that have a grain, as those in a photograph do
@@ -61,6 +62,7 @@ void add(Region& region, const Run& run, const Image& image) {
     region.hull += run.end - (region.last.y == run.y ? region.last.end : run.begin);
     region.grainy += has_grain(image, run) ? run.length() : 0;
     region.runs += 1;
+    region.longest = std::max(region.longest, run.length());
     region.last = run;
     const Pixel colour = pixel_at(image, (run.begin + run.end) / 2, run.y);
     region.votes += smooth(colour, region.fill) ? run.length() : -run.length();
@@ -136,7 +138,7 @@ bool is_part_of_ink(const Image& image, const Region& region) {
     if (std::ranges::count_if(walls, stroke) >= 3) return true;
     const auto strong_walls = std::ranges::count_if(walls, [](const Wall& wall) { return wall.strength > strong; });
     const bool holds_label = region.area < region.hull && region.area >= 0.75 * region.hull;
-    if (!holds_label) return strong_walls >= 3;
+    if (!holds_label || region.longest < 0.7 * box.width) return strong_walls >= 3;
     if (std::ranges::count_if(walls, [](const Wall& wall) { return wall.beyond > strong; }) < 3) return false;
     return region.area < 0.8 * region.hull || side < 22 || (side <= 32 && region.hull < 0.96 * box.area());
 }
@@ -145,6 +147,9 @@ bool is_paper(const Image& image, const Region& region) {
     const auto [shorter, longer] = std::minmax(region.box.width, region.box.height);
     if (shorter < 9 || longer < 17 || region.grainy * 3 > region.area) return false;
     if (region.box.size() == image.size()) return region.area >= 3 * region.runs || is_rectangular(region);
+    // Bold letters that touch are as solid as a button, but have no margin that runs along them.
+    const bool spanned = region.longest >= 0.7 * region.box.width;
+    if (!spanned && region.box.height <= largest_glyph && is_part_of_ink(image, region)) return false;
     if (longer > largest_glyph) {
         const bool thick = region.area >= 5 * region.runs && region.area >= 4 * (region.area - region.stacked);
         return thick || is_rectangular(region);
