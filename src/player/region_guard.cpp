@@ -41,10 +41,10 @@ std::optional<NotYet> Guards::uncover(const Round& round, const Window& window, 
     if (covers.empty()) return {};
     const Window& cover = *covers.front();
     if (is_titled(cover) && (!cover.ours || windows_.is_expected(cover))) bring_forward(round.seen->home_of(window));
-    // Not every toolkit says that a tooltip is one. Leaving it does a menu no harm.
-    if (cover.ours && !is_titled(cover) && is_titled(window) && round.effort != Effort::shapes) {
-        move_pointer(corner_of(window));
-    }
+    // Not every toolkit says that a tooltip is one, but no menu has a single entry and is in a recorded step's way.
+    const bool may_be_tooltip = cover.ours && !is_titled(cover) && is_titled(window) &&
+                                (cover.kind == WindowKind::tooltip || plan_.screenshot || round.seen->view(cover).layout().marks.size() == 1);
+    if (may_be_tooltip && round.effort != Effort::shapes) move_pointer(corner_of(window));
     return region_fails(Reason::target_covered, describe(cover) + " over it");
 }
 
@@ -88,7 +88,10 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
         return objection;
     }
     if (auto covered = uncover(round, window, view.whole())) {
-        if (!query.recorded || !round.seen->covers(window, query.recorded->region).empty()) return *covered;
+        const Window& cover = *round.seen->covers(window, view.whole()).front();
+        const bool explains_it = query.recorded ? !round.seen->covers(window, query.recorded->region).empty()
+                                                : !cover.ours || is_titled(cover);
+        if (explains_it) return *covered;
         objection.failure.seen += ", with " + covered->failure.seen;
     }
     if (round.effort == Effort::shapes) return objection;

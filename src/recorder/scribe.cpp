@@ -79,7 +79,7 @@ void Scribe::add_context(Draft& draft, const Sight& sight, const Observation& fr
     const bool is_dialog = window.kind == WindowKind::dialog ||
                            (is_titled(window) && std::ranges::any_of(frame.app_windows(), is_its_owner));
     if (!is_dialog) return;
-    for (const Rect& mark : message_marks(*sight.view)) {
+    for (const Rect& mark : message_marks(*sight.view, sight.widgets)) {
         if (frame.may_be_cut(window, mark)) continue;
         const Name name = namer_.name(sight.view, mark, sight.widgets);
         const Check check = Shows{{.label = name.label}};

@@ -35,13 +35,32 @@ bool is_cut(const Observation& observation, const Window& window, const Rect& ma
     return !encloses(grown(bounds(window.pixels), 0, -1), mark) || observation.may_be_cut(window, mark);
 }
 
+/// Whether the mark stands on the colour that the dialog has at its top or bottom edge, as a list's rows do not.
+bool is_on_ground(const View& dialog, const Rect& mark) {
+    const Colour paper = dialog.ink(mark).paper;
+    const Size size = dialog.whole().size();
+    return colour_distance(paper, dialog.main_colour({0, 2, size.width, 2})) <= 2 ||
+           colour_distance(paper, dialog.main_colour({0, size.height - 4, size.width, 2})) <= 2 ||
+           (dialog.layout().marks.size() <= most_message_lines && colour_distance(paper, dialog.main_colour(dialog.whole())) <= 2);
+}
+
+bool is_in_line_field(const std::vector<Rect>& fields, const Rect& mark) {
+    return std::ranges::any_of(fields, [&](const Rect& field) { return encloses(field, mark) && field.height < 4 * mark.height; });
+}
+
+/// What a file chooser lists depends on the machine, not on the app.
+bool is_listed_in_dialog(const Window& window, const View& view, const Rect& mark) {
+    return window.kind == WindowKind::dialog && view.layout().marks.size() > 2 * most_message_lines &&
+           !is_on_ground(view, mark) && !is_in_line_field(fields_in(view), mark);
+}
+
 std::vector<Rect> appeared_in(const Window& window, const Observation& before, const Observation& after,
                               const EffectHints& hints) {
     const View& view = after.view(window);
     const bool is_new_dialog = window.kind == WindowKind::dialog && before.window(window.id) == nullptr;
-    std::vector<Rect> marks = is_new_dialog ? message_marks(view) : new_marks(view, before, window.id);
+    std::vector<Rect> marks = is_new_dialog ? message_marks(view, hints.widgets(window)) : new_marks(view, before, window.id);
     std::erase_if(marks, [&](const Rect& mark) {
-        return mark.height < 5 || mark.width < 3 || is_cut(after, window, mark) || is_masked(view.ink(mark)) ||
+        return mark.height < 5 || mark.width < 3 || is_cut(after, window, mark) || is_masked(view.ink(mark)) || is_listed_in_dialog(window, view, mark) ||
                (hints.counts && !hints.counts(window, mark));
     });
     if (hints.scrolled && marks.size() > 1) return {};
@@ -126,20 +145,17 @@ std::vector<Effect> effects_between(const Observation& before, const Observation
     return effects;
 }
 
-std::vector<Rect> message_marks(const View& dialog) {
-    const int width = dialog.whole().width;
-    const std::vector<Rect> fields = fields_in(dialog);
+std::vector<Rect> message_marks(const View& dialog, const std::vector<Widget>& widgets) {
     std::vector<Rect> marks = dialog.marks_in(dialog.whole());
-    const auto is_control = [&](const Rect& mark) {
+    const std::vector<Rect> fields = fields_in(dialog);
+    std::erase_if(marks, [&](const Rect& mark) {
         const Thing thing = thing_around(dialog, mark);
-        if (thing.toggle) return true;
-        const auto panel = dialog.panel_around(mark);
+        const Widget* widget = widget_at(widgets, mark);
+        if (widget != nullptr && widget->role != Role::area) return widget->role != Role::label;
         // A band from edge to edge is the dialog's own ground, however its text stands in it.
-        if (!panel || panel->box.width >= width - 6) return false;
-        const bool is_frame = colour_distance(panel->fill, dialog.main_colour({0, 0, 3, dialog.whole().height})) <= 3;
-        return thing.framed || !is_frame || (panel->box.height < 4 * mark.height && overlaps_any(fields, mark));
-    };
-    std::erase_if(marks, is_control);
+        const bool is_button = thing.framed && thing.box.width < dialog.whole().width - 6;
+        return thing.toggle || is_button || is_in_line_field(fields, mark) || !is_on_ground(dialog, mark);
+    });
     // An icon says nothing, but one digit beside a caption does.
     const std::vector<Rect> plain = marks;
     std::erase_if(marks, [&](const Rect& mark) {

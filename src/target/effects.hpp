@@ -26,6 +26,6 @@ std::vector<Effect> effects_between(const Observation& before, const Observation
                                     const EffectHints& hints);
 
 /// The marks of a dialog that are its message: not its buttons, fields and lists.
-std::vector<Rect> message_marks(const View& dialog);
+std::vector<Rect> message_marks(const View& dialog, const std::vector<Widget>& widgets);
 
 }  // namespace stillclick

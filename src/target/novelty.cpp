@@ -9,11 +9,11 @@ bool is_new(const Ink& ink, const View& now, const Observation& before, WindowId
     if (&then == &now) return false;
     const std::vector<Rect> visible = then.marks_like(ink);
     size_t count = visible.size();
-    if (const auto clear = before.clear_views.find(window);
-        clear != before.clear_views.end() && clear->second.get() != &then) {
-        count += std::ranges::count_if(clear->second->marks_like(ink), [&](const Rect& mark) {
-            return !overlaps_any(visible, mark) && !before.covers(*was, grown(mark, 2, 2)).empty();
-        });
+    if (before.uncovered_views.contains(window) && !before.covers(*was, then.whole()).empty()) {
+        const auto is_hidden = [&](const Rect& mark) { return !overlaps_any(visible, mark) && before.may_be_cut(*was, mark); };
+        for (const SharedView& uncovered : before.uncovered_views.at(window)) {
+            count = std::max<size_t>(count, visible.size() + std::ranges::count_if(uncovered->marks_like(ink), is_hidden));
+        }
     }
     // Ink that spans two marks is like none of them, and is shown once.
     return std::max<size_t>(1, now.marks_like(ink).size()) > count;

@@ -15,8 +15,8 @@ struct Observation {
     Instant at;
     Scene scene;
     std::map<WindowId, SharedView> views;  ///< of the app's windows
-    /// Each of those windows as it was when nothing last covered any of it.
-    std::map<WindowId, SharedView> clear_views;
+    /// Each of those windows as it was just before the last few times that more of it was covered.
+    std::map<WindowId, std::vector<SharedView>> uncovered_views;
 
     const View& view(const Window& window) const { return *views.at(window.id); }
     const Window* window(WindowId id) const;

@@ -26,15 +26,25 @@ SharedObservation Observer::look() {
     for (const Window& window : next->scene.windows) {
         if (!window.ours) continue;
         revised |= take_pixels(*next, window);
-        if (next->covers(window, bounds(window.pixels)).empty()) {
-            next->clear_views[window.id] = next->views[window.id];
-        } else if (const auto known = latest_->clear_views.find(window.id); known != latest_->clear_views.end()) {
-            next->clear_views.insert(*known);
-        }
+        remember_uncovered(*next, window);
     }
     std::erase_if(live_, [&](const auto& entry) { return !next->views.contains(entry.first); });
     next->revision = latest_->revision + (revised ? 1 : 0);
     return latest_ = std::move(next);
+}
+
+/// One view is not enough: a window that a menu has just left may be covered again before it has repainted.
+void Observer::remember_uncovered(Observation& next, const Window& window) const {
+    constexpr size_t most_views = 3;
+    const Window* was = latest_->window(window.id);
+    if (was == nullptr || !was->ours) return;
+    auto& views = next.uncovered_views[window.id];
+    if (latest_->uncovered_views.contains(window.id)) views = latest_->uncovered_views.at(window.id);
+    const auto is_new = [&](const Window* cover) { return latest_->window(cover->id) == nullptr; };
+    const auto covers = next.covers(window, bounds(window.pixels));
+    if (std::ranges::none_of(covers, is_new) && covers.size() <= latest_->covers(*was, bounds(was->pixels)).size()) return;
+    if (views.size() == most_views) views.erase(views.begin());
+    views.push_back(latest_->views.at(window.id));
 }
 
 /// Returns whether they make a new revision.

@@ -30,6 +30,7 @@ private:
         Rect box;
     };
 
+    void remember_uncovered(Observation& next, const Window& window) const;
     bool take_pixels(Observation& next, const Window& window);
 
     Screen& screen_;
