@@ -2,6 +2,7 @@
 
 #include "target/novelty.hpp"
 #include "target/thing.hpp"
+#include "target/tree.hpp"
 
 namespace stillclick {
 namespace {
@@ -89,6 +90,17 @@ void choose(std::vector<Effect>& texts, bool is_only_sign) {
     texts.erase(texts.begin() + most_texts, texts.end());
 }
 
+/// Whether the same text stood there before, and has only been highlighted or underlined, or has ceased to be.
+bool is_restyled(const Name& name, const Observation& before, WindowId window, Reader& reader) {
+    const auto then = before.views.find(window);
+    if (then == before.views.end()) return false;
+    return std::ranges::any_of(then->second->marks_in(grown(name.look.box, 6, 4)), [&](const Rect& mark) {
+        if (std::abs(mark.width - name.look.box.width) > 2 + mark.width / 8) return false;
+        const Ink ink = then->second->ink(mark);
+        return name.is_text() ? reader.read(ink) == name.text : colour_distance(ink.paper, name.look.ink.paper) > 8;
+    });
+}
+
 std::vector<Effect> texts_appeared(const Observation& before, const Observation& after, const Namer& namer,
                                    const EffectHints& hints) {
     std::vector<Effect> texts;
@@ -100,6 +112,7 @@ std::vector<Effect> texts_appeared(const Observation& before, const Observation&
             const auto is_same = [&](const Effect& other) { return other.name->label == name.label; };
             if (name.fleeting || std::ranges::any_of(texts, is_same) || !(is_titled(*window) || name.is_text()))
                 continue;
+            if (is_restyled(name, before, window->id, namer.reader)) continue;
             texts.push_back(shown(*window, std::move(name)));
             // One entry shows that a menu has opened; the others may come and go.
             if (!is_titled(*window)) break;

@@ -1,7 +1,7 @@
 #include "target/labels.hpp"
 
 #include "schema/text.hpp"
-#include "target/thing.hpp"
+#include "target/parts.hpp"
 #include "target/tree.hpp"
 #include "vision/compare.hpp"
 
@@ -30,7 +30,7 @@ void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const View& 
         for (const Rect& mark : marks) {
             if (!overlaps(widget.box, mark) || is_sighted(found, mark)) continue;
             const auto claim = claimed_text(widgets, view, mark);
-            if (claim && text.matches(*claim) && bears_out(senses.reader, view.ink(mark), *claim)) {
+            if (claim && text.matches(*claim) && bears_out(senses.reader, text_ink(mark, view, senses.reader), *claim)) {
                 found.push_back({mark, "accessibility"});
             }
         }
@@ -50,33 +50,21 @@ bool could_hold(const Rect& mark, const Pattern& text) {
     for (const std::string& piece : text.pieces()) letters += to_utf32(piece).size();
     if (letters < 3) return !text.exact() || mark.width < 8 * mark.height;
     const double each = 1.0 * mark.width / mark.height / static_cast<double>(letters);
-    return each > 0.22 && (each < 1.6 || !text.exact());
-}
-
-/// The marks, and each joined with the next on its line: another font's wider spaces may break a phrase in two.
-std::vector<Rect> with_joins(const std::vector<Rect>& marks, const View& view) {
-    std::vector<Rect> all = marks;
-    for (const Rect& mark : marks) {
-        for (const Mark& next : view.layout().marks) {
-            const int space = gap(mark, next.box).x;
-            const Rect both = mark | next.box;
-            if (next.box == mark || !in_row(mark, next.box) || space > both.height) continue;
-            const auto panel = view.panel_around(mark);
-            if ((!panel || encloses(panel->box, both)) && std::ranges::find(all, both) == all.end()) {
-                all.push_back(both);
-            }
-        }
-    }
-    return all;
+    return each > 0.22 && (each < 1.9 || !text.exact());
 }
 
 void add_by_reading(std::vector<Sighting>& found, const Wanted& wanted, const View& view, Reader& reader,
                     const std::vector<Rect>& marks) {
     const Pattern& text = *wanted.text;
     const Ink* recorded = wanted.looks.empty() ? nullptr : &wanted.looks.front().ink;
-    for (const Rect& mark : with_joins(marks, view)) {
+    std::vector<Rect> places = with_joins(marks, view);
+    // Only a text with spaces of its own shows how wide a space is.
+    for (const Rect& mark : longest_piece(text).find(' ') == std::string::npos ? std::vector<Rect>{} : marks) {
+        std::ranges::copy(halves_of(mark, view), std::back_inserter(places));
+    }
+    for (const Rect& mark : places) {
         if (is_sighted(found, mark) || !could_hold(mark, text)) continue;
-        const Ink ink = view.ink(mark);
+        const Ink ink = text_ink(mark, view, reader);
         if (reader.confirms(ink, text, recorded)) {
             found.push_back({mark, "OCR"});
         } else if (may_say(reader, ink, text)) {

@@ -5,6 +5,7 @@
 
 #include "schema/files.hpp"
 #include "schema/text.hpp"
+#include "target/parts.hpp"
 #include "target/present_time.hpp"
 #include "target/tree.hpp"
 
@@ -19,16 +20,17 @@ Image cut_out(const Look& look) { return look.view->pixels()(grown(look.box, 3, 
 
 std::optional<std::string> sure_text(Reader& reader, const Look& look, const std::vector<Widget>& widgets,
                                      const std::string& expected) {
-    const auto read = reader.read(look.ink);
+    const Ink ink = text_ink(look.box, *look.view, reader);
+    const auto read = reader.read(ink);
     const auto claimed = claimed_text(widgets, *look.view, look.box);
     if (read) {
         // A name that is quite unlike the label is one for screen readers. One that is nearly it casts doubt on both.
         const size_t apart = claimed ? edit_distance(*read, *claimed) : 0;
         return apart > 0 && 3 * apart <= to_utf32(*read).size() ? std::nullopt : read;
     }
-    if (is_masked(look.ink)) return {};
-    if (claimed && bears_out(reader, look.ink, *claimed)) return claimed;
-    if (!expected.empty() && reader.confirms(look.ink, Pattern::literal(expected))) return normalised(expected);
+    if (is_masked(ink)) return {};
+    if (claimed && bears_out(reader, ink, *claimed)) return claimed;
+    if (!expected.empty() && reader.confirms(ink, Pattern::literal(expected))) return normalised(expected);
     return {};
 }
 

@@ -24,6 +24,7 @@ public:
         wait_until(text + " on the screen", [&] {
             studio.desk.call({"import", "-window", "root", "-quality", "10", "PNG24:" + shot});
             found = find_label({Pattern::parse(text)}, View(decode_png(read_file(shot).value())), &senses);
+            std::erase_if(found, [](const Sighting& each) { return !each.proven; });
             return !found.empty();
         });
         hand.click(std::ranges::max(found, {}, [](const Sighting& each) { return each.box.y; }).box);

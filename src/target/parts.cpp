@@ -1,0 +1,72 @@
+#include "target/parts.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "target/thing.hpp"
+
+namespace stillclick {
+namespace {
+
+/// The runs of blank columns that are wide enough to be spaces, from left to right.
+std::vector<cv::Range> spaces_in(const cv::Mat& coverage) {
+    cv::Mat columns;
+    cv::reduce(coverage, columns, 0, cv::REDUCE_MAX);
+    std::vector<cv::Range> spaces;
+    for (int x = 1, inked = 0; x < columns.cols; ++x) {
+        if (columns.at<uchar>(x) < 64) continue;
+        if (4 * (x - inked - 1) >= coverage.rows - 2) spaces.emplace_back(inked + 1, x);
+        inked = x;
+    }
+    return spaces;
+}
+
+/// The ink before and after the space, in the window.
+std::vector<Rect> sides_of(const cv::Range& space, const cv::Mat& coverage, const Rect& mark) {
+    const auto inked = [&](int from, int to) {
+        return cv::boundingRect(coverage.colRange(from, to) > 24) + mark.tl() + Point(from, 0);
+    };
+    return {inked(0, space.start + 1), inked(space.end - 1, mark.width)};
+}
+
+}  // namespace
+
+std::vector<Rect> with_joins(const std::vector<Rect>& marks, const View& view) {
+    std::vector<Rect> all = marks;
+    for (const Rect& mark : marks) {
+        for (const Mark& next : view.layout().marks) {
+            const int space = gap(mark, next.box).x;
+            const Rect both = mark | next.box;
+            if (next.box == mark || !in_row(mark, next.box) || space > both.height) continue;
+            const auto panel = view.panel_around(mark);
+            if ((!panel || encloses(panel->box, both)) && std::ranges::find(all, both) == all.end()) {
+                all.push_back(both);
+            }
+        }
+    }
+    return all;
+}
+
+std::vector<Rect> halves_of(const Rect& mark, const View& view) {
+    const cv::Mat coverage = view.ink(mark).coverage;
+    std::vector<cv::Range> spaces = spaces_in(coverage);
+    std::ranges::sort(spaces, std::greater{}, &cv::Range::size);
+    if (spaces.size() < 2 || 5 * spaces[0].size() < 7 * spaces[1].size() || 5 * spaces[0].size() < 3 * mark.height) return {};
+    return sides_of(spaces[0], coverage, mark);
+}
+
+Ink text_ink(const Rect& mark, const View& view, Reader& reader) {
+    Ink whole = view.ink(mark);
+    for (const cv::Range& space : spaces_in(whole.coverage)) {
+        const std::vector<Rect> sides = sides_of(space, whole.coverage, mark);
+        const Rect& icon = sides[0];
+        if (5 * icon.width > 7 * mark.height) break;
+        // An icon is about square, reaches higher than the letters, and is none.
+        if (2 * icon.width > icon.height && icon.y < sides[1].y && icon.height >= 10 && icon.height >= sides[1].height - 1 &&
+            !reader.read(view.ink(icon))) {
+            return view.ink(sides[1]);
+        }
+    }
+    return whole;
+}
+
+}  // namespace stillclick

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "target/view.hpp"
+#include "vision/reader.hpp"
+
+namespace stillclick {
+
+// Where one phrase ends and the next begins depends on the font. These are the other ways to cut a line of marks.
+
+/// The marks, and each joined with its neighbour on the line: wider spaces may break a phrase in two.
+std::vector<Rect> with_joins(const std::vector<Rect>& marks, const View& view);
+
+/// The two sides of a gap that is plainly wider than the mark's spaces, if it has one: in a larger font, the fixed
+/// distance between two labels no longer parts them.
+std::vector<Rect> halves_of(const Rect& mark, const View& view);
+
+/// The ink of the mark, without the icon that it may begin with. In a menu or on a button, an icon may stand no further
+/// from its text than one word from the next.
+Ink text_ink(const Rect& mark, const View& view, Reader& reader);
+
+}  // namespace stillclick
