@@ -101,17 +101,19 @@ TEST_CASE("Text from an input method is recorded as text, and replays with or wi
     start_input_method(studio.desk, method, method);
     studio.record(app, [&] {
         studio.hand.click(app.place("Name"));
-        studio.hand.type("nihao ");
+        type_until_converted(studio.hand, app);
+        studio.hand.press("ctrl+a");
+        studio.hand.type("zhongwen ");
         studio.hand.click(app.place("Save"));
     });
-    REQUIRE(app.events("save") == Events{saved("你好")});
-    CHECK(studio.script_has("type: 你好"));
+    REQUIRE(app.events("save") == Events{saved("中文")});
+    CHECK(studio.script_has("type: 中文"));
     app.reset();
     CHECK(studio.replay().passed());
-    CHECK(app.events("save") == Events{saved("你好")});
+    CHECK(app.events("save") == Events{saved("中文")});
     app.reset();
     CHECK(studio.replay_in_sandbox().passed());
-    CHECK(app.events("save") == Events{saved("你好")});
+    CHECK(app.events("save") == Events{saved("中文")});
 }
 
 TEST_CASE("Caret: a focused field never fails a run", "[keyboard][faults][soak]") {

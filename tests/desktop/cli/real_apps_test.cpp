@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "schema/files.hpp"
 #include "studio.hpp"
@@ -10,13 +11,15 @@ namespace {
 /// A task in a real app, and the file that proves that it was done.
 class Task {
 public:
-    Studio studio{{.size = "1920x1400"}};
+    Studio studio{{.size = "1920x1080"}};
     Hand& hand = studio.hand;
 
     std::string file() const { return outside_ / "result.txt"; }
 
-    /// Clicks the lowest place on the screen where the text stands.
-    void click(const std::string& text) {
+    void click(const std::string& text) { hand.click(place_of(text)); }
+
+    /// The lowest place on the screen where the text stands.
+    Rect place_of(const std::string& text) {
         const std::string shot = outside_ / "screen.png";
         const std::vector<Widget> none;
         const Senses senses{reader_, [&]() -> auto& { return none; }};
@@ -27,7 +30,7 @@ public:
             std::erase_if(found, [](const Sighting& each) { return !each.proven; });
             return !found.empty();
         });
-        hand.click(std::ranges::max(found, {}, [](const Sighting& each) { return each.box.y; }).box);
+        return std::ranges::max(found, {}, [](const Sighting& each) { return each.box.y; }).box;
     }
 
     void record(const Command& app, const std::string& expected, const std::function<void()>& demonstrate) {
@@ -50,9 +53,9 @@ public:
 
     void replays_at_scale(const std::string& scale) {
         INFO("at scale " << scale);
-        studio.edit("size: 1920x1400, scale: 1}", "size: 3000x2200, scale: " + scale + "}");
+        studio.edit("1920x1080, scale: 1}", "2880x1800, scale: " + scale + "}");
         replays();
-        studio.edit("size: 3000x2200, scale: " + scale + "}", "size: 1920x1400, scale: 1}");
+        studio.edit("2880x1800, scale: " + scale + "}", "1920x1080, scale: 1}");
     }
 
 private:
@@ -135,6 +138,51 @@ TEST_CASE("galculator: multiply, and copy the result", "[apps][soak]") {
     task.replays_every_time();
     task.replays(dark_gtk);
     task.replays_at_scale("2");
+}
+
+TEST_CASE("GNOME Calculator: add, and copy the result", "[apps]") {
+    Task task;
+    task.record(with_clipboard_saved("gnome-calculator", task.file()), "135", [&] {
+        task.studio.await_window("Calculator");
+        for (const char* key : {"7", "9", "+", "5", "6", "="}) task.click(key);
+        task.hand.press("ctrl+a ctrl+c");
+        task.click("C");
+    });
+    task.replays();
+    task.replays({{"ADW_DEBUG_COLOR_SCHEME", "prefer-dark"}});
+    task.replays_at_scale("2");
+}
+
+TEST_CASE("A Tk form: fill it in and save", "[apps]") {
+    Task task;
+    const std::string log_saving = R"("$1" /dev/stdout | grep --line-buffered ^save >"$0")";
+    task.record({"sh", "-c", log_saving, task.file(), SOURCE_DIR "/fixtures/form_tk.py"}, "save name=Robin password= as account-A", [&] {
+        task.hand.click(task.place_of("Name") + Point(160, 0));
+        task.hand.type("Robin");
+        task.click("Remember me");
+        task.click("Save");
+    });
+    task.replays();
+    task.replays_at_scale("1.5");
+}
+
+// Hidden, so that only scripts/soak runs it: not every distribution has a Chromium package.
+TEST_CASE("Chromium: fill in a form and ship a row", "[.chromium]") {
+    Task task;
+    const std::string browse = fmt::format(
+        "chromium {} --app=file://$1 --window-size=700,500 --user-data-dir=\"$HOME/.browser\" --enable-logging=stderr "
+        "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
+        "--disable-sync --force-renderer-accessibility $LOOK 2>&1 | grep --line-buffered -o 'sent:[^\"]*' >\"$0\"",
+        geteuid() == 0 ? "--no-sandbox --test-type" : "");
+    task.record({"sh", "-c", browse, task.file(), SOURCE_DIR "/fixtures/order_page.html"}, "sent:customer=Robin&gift=on&order=102", [&] {
+        task.hand.click(task.place_of("Customer") + Point(160, 0));
+        task.hand.type("Robin");
+        task.click("Gift wrap");
+        task.hand.click(Point(centre(task.place_of("Ship")).x, centre(task.place_of("Order 102")).y));
+    });
+    task.replays();
+    task.replays({{"LOOK", "--force-dark-mode"}});
+    task.replays_at_scale("1.5");
 }
 
 TEST_CASE("xterm: run a command", "[apps][soak]") {

@@ -7,18 +7,6 @@
 using namespace stillclick;
 using namespace stillclick::testing;
 
-namespace {
-
-/// A toolkit connects to the input method in its own time, and until then keys come out as they are.
-void type_until_converted(Hand& hand, const Fixture& form) {
-    wait_until("the app uses the input method", [&] {
-        hand.type("nihao ");
-        return eventually([&] { return !form.events().empty() && form.events().back().ends_with("你好"); }, 2s);
-    });
-}
-
-}  // namespace
-
 TEST_CASE("text from an input method is heard as it was committed, in order with other keys") {
     const auto [name, module, toolkit] =
         GENERATE(table<std::string, std::string, std::string>({{"ibus", "ibus", "gtk3"},
