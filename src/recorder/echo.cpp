@@ -121,18 +121,7 @@ private:
         return {};
     }
 
-    /// How many of the keys were followed by a change that passes the test.
-    size_t keys_followed_by(const auto& test) const {
-        size_t count = 0;
-        for (size_t index = 0; index < typed_.keys.size(); ++index) {
-            const Instant next = index + 1 < typed_.keys.size() ? typed_.keys[index + 1].at : until_;
-            const Observation& from = *episode_.timeline.before(typed_.keys[index].at);
-            const Observation& to = *episode_.timeline.before(next);
-            const bool windows_changed = from.app_windows().size() != to.app_windows().size();
-            count += test(changes(from, to), windows_changed) ? 1 : 0;
-        }
-        return count;
-    }
+    Instant time_after(size_t key) const { return key + 1 < typed_.keys.size() ? typed_.keys[key + 1].at : until_; }
 
     /// Whether a line of varied glyphs has grown to about the text's length, key by key or before a caret.
     bool grows_a_line(const Rect& line, size_t letters) const {
@@ -145,27 +134,40 @@ private:
             return frame->at > before_.at && frame->at < until_ && shows_mark(*frame, window_, view(), line) &&
                    std::ranges::any_of(frame->views.at(window_)->layout().carets, is_at_its_end);
         });
-        const auto in_line = [&](const std::vector<Rect>& found, bool) { return overlaps_any(found, line); };
-        const bool key_by_key = letters >= 3 && 2 * keys_followed_by(in_line) > typed_.keys.size();
-        // An echo adds to its line, where a command's answer replaces it.
-        const Observation& halfway = *episode_.timeline.before(typed_.keys.empty() ? until_ : typed_.keys.back().at);
-        const auto had_more_before = [&](const Rect& mark) {
-            return in_row(mark, line) && overlaps(mark, line) && mark.width > line.width + line.height;
-        };
-        if (halfway.views.contains(window_) && typed_.keys.size() == letters && letters > 1 &&
-            std::ranges::any_of(halfway.views.at(window_)->marks_in(view().whole()), had_more_before)) {
-            return false;
-        }
         if (typed_.keys.empty()) return has_caret || marks_.size() > 1 || (each > 0.25 && each < 2);
-        return each < 2.5 && (has_caret || (key_by_key && each > 0.25 && each < 1.5));
+        return each < 2.5 && (has_caret || (letters >= 3 && lengthens_key_by_key(line)));
+    }
+
+    /// An echo adds to its line, where a command's answer replaces it.
+    bool lengthens_key_by_key(const Rect& line) const {
+        const auto length_at = [&](Instant time) {
+            const auto& views = episode_.timeline.before(time)->views;
+            Rect all;
+            for (const Mark& mark : views.contains(window_) ? views.at(window_)->layout().marks : std::vector<Mark>{}) {
+                if (overlaps(mark.box, line)) all |= mark.box;
+            }
+            return all.width;
+        };
+        size_t longer = 0;
+        // The first key may clear away a hint or a selection.
+        for (size_t index = 1; index < typed_.keys.size(); ++index) {
+            const int growth = length_at(time_after(index)) - length_at(typed_.keys[index].at);
+            if (growth < -2 && !typed_.keys[index].key.text.empty()) return false;
+            longer += growth > 0 ? 1 : 0;
+        }
+        return 2 * longer >= typed_.keys.size();
     }
 
     bool did_something() const {
         const size_t keys = typed_.keys.size();
-        const auto is_visible = [](const std::vector<Rect>& found, bool windows_changed) {
-            return windows_changed || found.size() > 1 || (found.size() == 1 && !caret_sized(found[0]));
-        };
-        const size_t visible = keys_followed_by(is_visible);
+        size_t visible = 0;
+        for (size_t index = 0; index < keys; ++index) {
+            const Observation& from = *episode_.timeline.before(typed_.keys[index].at);
+            const Observation& to = *episode_.timeline.before(time_after(index));
+            const std::vector<Rect> found = changes(from, to);
+            const bool is_blink = found.size() == 1 && caret_sized(found[0]);
+            if (from.app_windows().size() != to.app_windows().size() || (!found.empty() && !is_blink)) ++visible;
+        }
         if (keys <= 3) return visible > 0;
         // A caret that only moves along its line, on keys that differ, is an echo in invisible ink.
         const std::set<char> distinct(typed_.text.begin(), typed_.text.end());

@@ -49,9 +49,11 @@ bool is_in_line_field(const std::vector<Rect>& fields, const Rect& mark) {
     return std::ranges::any_of(fields, [&](const Rect& field) { return encloses(field, mark) && field.height < 4 * mark.height; });
 }
 
+bool is_crowded(const View& dialog) { return dialog.layout().marks.size() > 3 * most_message_lines / 2; }
+
 /// What a file chooser lists depends on the machine, not on the app.
 bool is_listed_in_dialog(const Window& window, const View& view, const Rect& mark) {
-    return window.kind == WindowKind::dialog && view.layout().marks.size() > 2 * most_message_lines &&
+    return window.kind == WindowKind::dialog && is_crowded(view) &&
            !is_on_ground(view, mark) && !is_in_line_field(fields_in(view), mark);
 }
 
@@ -131,6 +133,7 @@ std::optional<Effect> text_gone(const Observation& before, const Observation& af
                 return !entry.second->marks_like(before.view(*was).ink(mark)).empty();
             };
             if (!wordy(mark) || is_cut(before, *was, mark) || std::ranges::any_of(after.views, still_shows)) continue;
+            if (is_listed_in_dialog(*was, before.view(*was), mark)) continue;
             Name name = namer.name(before.views.at(was->id), mark, {});
             if (!name.is_text() || name.fleeting) continue;
             // Selected or emboldened text has other ink, and has not gone.
@@ -164,10 +167,14 @@ std::vector<Rect> message_marks(const View& dialog, const std::vector<Widget>& w
     std::erase_if(marks, [&](const Rect& mark) {
         const Thing thing = thing_around(dialog, mark);
         const Widget* widget = widget_at(widgets, mark);
-        if (widget != nullptr && widget->role != Role::area) return widget->role != Role::label;
+        if (widget != nullptr && widget->role != Role::area && (widget->role != Role::label || !is_crowded(dialog))) {
+            return widget->role != Role::label;
+        }
         // A band from edge to edge is the dialog's own ground, however its text stands in it.
         const bool is_button = thing.framed && thing.box.width < dialog.whole().width - 6;
-        return thing.toggle || is_button || is_in_line_field(fields, mark) || !is_on_ground(dialog, mark);
+        const auto panel = dialog.panel_around(mark);
+        const bool is_boxed = is_crowded(dialog) && panel && panel->box.height < 4 * mark.height;
+        return thing.toggle || is_button || is_boxed || is_in_line_field(fields, mark) || !is_on_ground(dialog, mark);
     });
     // An icon says nothing, but one digit beside a caption does.
     const std::vector<Rect> plain = marks;

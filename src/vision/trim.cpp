@@ -104,6 +104,17 @@ std::vector<Rect> take_dotted_lines(std::vector<Piece>& pieces) {
     return lines;
 }
 
+/// Dashes that fall between pixels run together into one faint line.
+void take_faint_lines(std::vector<Piece>& pieces, std::vector<Rect>& lines) {
+    for (Piece& piece : pieces) {
+        const Rect& box = piece.box;
+        if (box.width < 20 || piece.strength >= 100 || piece.area == 0 || piece.area > box.width + 2 * box.height) continue;
+        if (std::ranges::none_of(lines, [&](const Rect& line) { return overlaps(grown(line, border, border), box); })) continue;
+        lines.push_back(box);
+        piece.area = 0;
+    }
+}
+
 /// Lines that meet, or that a glyph has broken, are one ring.
 std::vector<Rect> rings_of(const std::vector<Rect>& lines) {
     std::vector<Rect> rings;
@@ -138,7 +149,9 @@ void clear_ring(const Image& image, const Rect& ring, Pixel paper, Piece& piece)
 }  // namespace
 
 void remove_trim(const Image& image, const std::vector<Paper>& papers, Pieces& pieces) {
-    const std::vector<Rect> rings = rings_of(take_dotted_lines(pieces.all));
+    std::vector<Rect> lines = take_dotted_lines(pieces.all);
+    take_faint_lines(pieces.all, lines);
+    const std::vector<Rect> rings = rings_of(lines);
     remove_borders(papers, pieces.all);
     for (const Rect& ring : rings) {
         for (Piece& piece : pieces.all) clear_ring(image, ring, papers[piece.paper].fill, piece);

@@ -43,7 +43,7 @@ public:
     void replays(const Variables& look = {}) {
         std::filesystem::remove(file());
         INFO((look.empty() ? "as recorded" : look.begin()->first + "=" + look.begin()->second));
-        CHECK(studio.replay_in_sandbox({}, look).passed());
+        REQUIRE(studio.replay_in_sandbox({}, look).passed());
         CHECK(lines_of_result() == expected_);
     }
 
@@ -73,12 +73,10 @@ private:
 
 const Variables dark_gtk{{"GTK_THEME", "Adwaita:dark"}};
 
-/// Runs the app, then writes what the clipboard holds to the file.
+/// Runs the app, writes the first thing that is copied to the file, and then says so in a window.
 Command with_clipboard_saved(const std::string& app, const std::string& file) {
-    return {
-        "sh", "-c",
-        app + R"( & until t=$(xclip -o -selection clipboard 2>/dev/null); do sleep 0.05; done; echo "$t" >"$0"; wait)",
-        file};
+    const std::string save = R"(until t=$(xclip -o -selection clipboard); do sleep 0.05; done; echo "$t" >"$0")";
+    return {"sh", "-c", app + " & " + save + "; xmessage -title Copied -geometry +0+0 Copied", file};
 }
 
 }  // namespace
@@ -132,8 +130,7 @@ TEST_CASE("galculator: multiply, and copy the result", "[apps][soak]") {
         task.studio.await_window("galculator");
         for (const char* key : {"4", "3", "\\*", "6", "3", "="}) task.click(key);
         task.hand.press("ctrl+c");
-        task.click("Edit");
-        task.hand.press("Escape");
+        task.studio.await_window("Copied");
     });
     task.replays_every_time();
     task.replays(dark_gtk);
@@ -146,7 +143,7 @@ TEST_CASE("GNOME Calculator: add, and copy the result", "[apps]") {
         task.studio.await_window("Calculator");
         for (const char* key : {"7", "9", "+", "5", "6", "="}) task.click(key);
         task.hand.press("ctrl+a ctrl+c");
-        task.click("C");
+        task.studio.await_window("Copied");
     });
     task.replays();
     task.replays({{"ADW_DEBUG_COLOR_SCHEME", "prefer-dark"}});
