@@ -28,7 +28,7 @@ const Observation& outcome_frame(const Timeline& timeline, const Observation& be
 
 }  // namespace
 
-Scribe::Scribe(const RecordOptions& options) : options_(options), namer_{reader_, 0, options.home} {
+Scribe::Scribe(const RecordOptions& options) : options_(options), namer_{reader_, 0, options.home, {}, options.folder} {
     if (options.account) account_.emplace(*options.account);
 }
 
@@ -57,6 +57,7 @@ Draft& Scribe::begin_step(const Episode& episode, Action action, const SharedObs
     titles_.insert(draft.step.window->source());
     add_context(draft, sight, *frame, window);
     open_ = std::move(open);
+    open_->unhovered = frame;
     return draft;
 }
 
@@ -99,7 +100,7 @@ void Scribe::close_step(const Episode& episode, Instant until) {
     const EffectHints hints{.widgets = [&](const Window& window) { return episode.sight(after, window.id).widgets; },
                             .counts =
                                 [&](const Window& window, const Rect& mark) {
-                                    return came_of_gesture(episode, after, window, mark, open_->place, open_->ended);
+                                    return !shows_mark(*open_->unhovered, window.id, after.view(window), mark) && came_of_gesture(episode, after, window, mark, open_->place, open_->ended);
                                 },
                             .typed = open_->typed,
                             .scrolled = std::holds_alternative<Scroll>(draft.step.action)};

@@ -23,6 +23,7 @@ private:
         Rect place;  ///< on the screen: where the pointer may stay without having moved on
         std::string typed;
         std::optional<Thing> toggled;
+        SharedObservation unhovered;
     };
 
     // scribe.cpp: what all steps share.

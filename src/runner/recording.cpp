@@ -87,6 +87,7 @@ void make_recording(const RecordingOptions& options, Library& library, std::ostr
         .stem = options.path.stem().string(),
         .account = options.account,
         .home = session.home().string(),
+        .folder = std::filesystem::weakly_canonical(std::filesystem::absolute(options.path)).parent_path().string(),
         .on_ready =
             [&] { out << "Recording " << path << ". To finish, press Ctrl+C here or close the app.\n"
                       << std::flush; },

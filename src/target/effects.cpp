@@ -174,6 +174,8 @@ std::vector<Rect> message_marks(const View& dialog, const std::vector<Widget>& w
         const bool is_button = thing.framed && thing.box.width < dialog.whole().width - 6;
         const auto panel = dialog.panel_around(mark);
         const bool is_boxed = is_crowded(dialog) && panel && panel->box.height < 4 * mark.height;
+        // Among many controls, something much taller than their text is a row of icons.
+        if (is_crowded(dialog) && mark.height > 2 * dialog.line_height()) return true;
         return thing.toggle || is_button || is_boxed || is_in_line_field(fields, mark) || !is_on_ground(dialog, mark);
     });
     // An icon says nothing, but one digit beside a caption does.

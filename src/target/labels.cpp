@@ -18,10 +18,6 @@ std::string longest_piece(const Pattern& pattern) {
     return *std::ranges::max_element(pattern.pieces(), {}, &std::string::size);
 }
 
-bool beyond_the_models(std::string_view text) {
-    return std::ranges::any_of(to_utf32(text), [](char32_t c) { return c > 0x7F && (c < 0x4E00 || c > 0x9FFF); });
-}
-
 void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const View& view, const Senses& senses,
                  const std::vector<Rect>& marks) {
     const std::vector<Widget>& widgets = senses.widgets();
@@ -107,10 +103,13 @@ std::vector<Sighting> find_picture(const Wanted& wanted, const View& view, const
 }  // namespace
 
 bool bears_out(Reader& reader, const Ink& ink, const std::string& claim) {
-    const std::string guess = reader.guess(ink, claim);
-    if (normalised(guess) == claim) return true;
-    if (const auto sure = reader.read(ink)) return normalised(*sure) == claim;
-    return beyond_the_models(claim) || edit_distance(guess, claim) <= 1 + to_utf32(claim).size() / 4;
+    const std::string guess = normalised(reader.guess(ink, claim));
+    const bool is_short = to_utf32(claim).size() < 5;
+    if ((guess == claim && !is_short) || reader.confirms(ink, Pattern::literal(claim))) return true;
+    if (reader.read(ink)) return false;
+    // In a font that is not installed, OCR may slip on a letter of a word. A slip in a number is not told from a change.
+    const bool is_words = !is_short && claim.find_first_of("0123456789") == std::string::npos;
+    return guess == claim || (is_words && edit_distance(guess, claim) == 1);
 }
 
 std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const Senses* senses,

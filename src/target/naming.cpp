@@ -41,6 +41,7 @@ Variables varying_parts(const Namer& namer, const std::string& text, const std::
     for (const std::string& secret : namer.secrets) {
         if (holds(text, secret)) parts[secret] = "*";
     }
+    if (holds(text, namer.folder)) parts[namer.folder] = "*";
     if (holds(text, namer.home)) parts[namer.home] = for_home;
     // A file chooser shows the folder around a sandbox's HOME, whose name ends in a random number.
     const std::string folder = std::filesystem::path(namer.home).parent_path().filename().string();

@@ -27,6 +27,7 @@ struct Namer {
     std::time_t now = 0;
     std::string home;
     std::vector<std::string> secrets;
+    std::string folder;  ///< that the app was started in
 
     /// The mark's text if that is sure, with `*` for what differs between runs; otherwise a picture of it. `expected`
     /// is text that it may well show, such as what was just typed.

@@ -35,14 +35,17 @@ SharedObservation Observer::look() {
 
 /// One view is not enough: a window that a menu has just left may be covered again before it has repainted.
 void Observer::remember_uncovered(Observation& next, const Window& window) const {
-    constexpr size_t most_views = 3;
+    constexpr size_t most_views = 4;
     const Window* was = latest_->window(window.id);
     if (was == nullptr || !was->ours) return;
     auto& views = next.uncovered_views[window.id];
     if (latest_->uncovered_views.contains(window.id)) views = latest_->uncovered_views.at(window.id);
-    const auto is_new = [&](const Window* cover) { return latest_->window(cover->id) == nullptr; };
-    const auto covers = next.covers(window, bounds(window.pixels));
-    if (std::ranges::none_of(covers, is_new) && covers.size() <= latest_->covers(*was, bounds(was->pixels)).size()) return;
+    const auto hides_more = [&](const Window* cover) {
+        return std::ranges::none_of(latest_->covers(*was, bounds(was->pixels)), [&](const Window* earlier) {
+            return earlier->id == cover->id || encloses(earlier->outer, cover->outer & window.box);
+        });
+    };
+    if (std::ranges::none_of(next.covers(window, bounds(window.pixels)), hides_more)) return;
     if (views.size() == most_views) views.erase(views.begin());
     views.push_back(latest_->views.at(window.id));
 }

@@ -97,7 +97,7 @@ bool is_pale_outline(const Figure& figure) {
     for (int i = 0; i < box.area(); ++i) {
         const int x = i % box.width;
         const auto* row = figure.image.ptr<Pixel>(box.y + i / box.width) + box.x;
-        if (distance(row[x], row[box.width - 1 - x]) > 28 || distance(row[x], figure.paper) > 150) return false;
+        if (distance(row[x], row[box.width - 1 - x]) > 28 || distance(row[x], figure.paper) > 180) return false;
     }
     const bool thin = distance(figure.at(0.19, 0.5), figure.at(0.5, 0.5)) <= 2 * visible;
     return thin && box.height >= 12 && distance(figure.at(0.01, 0.5), figure.at(0.5, 0.01)) <= 28;
