@@ -153,7 +153,12 @@ bool Reader::confirms(const Ink& ink, const Pattern& pattern, const Ink* recorde
     for (const std::string& piece : pattern.pieces()) literal += pieces.emplace_back(to_utf32(piece));
     if (pattern.exact()) {
         const bool open = state_->verdict(ink.coverage, literal) == Verdict::open;
-        return !(open && recorded && one_hand_other_glyph(*recorded, ink)) && state_->says(ink.coverage, literal);
+        if ((open && recorded && one_hand_other_glyph(*recorded, ink)) || !state_->says(ink.coverage, literal)) return false;
+        if (literal.size() > 1) return true;
+        // Small enough, any sign is a dot. One glyph counts only if it is not plainly another.
+        const auto other = read(ink);
+        const Rect box = inked_box(ink.coverage, faint_ink);
+        return other ? to_utf32(*other) == literal : literal == U"." || std::max(box.width, box.height) > 3;
     }
     if (literal.empty()) return true;
     if (ink.coverage.cols < 0.55 * rough_width(literal) * inked_box(ink.coverage, faint_ink).height) return false;
