@@ -83,6 +83,7 @@ void Scribe::add_context(Draft& draft, const Sight& sight, const Observation& fr
     for (const Rect& mark : message_marks(*sight.view, sight.widgets)) {
         if (frame.may_be_cut(window, mark)) continue;
         const Name name = namer_.name(sight.view, mark, sight.widgets);
+        if (!name.is_text() && is_crowded(*sight.view)) continue;
         const Check check = Shows{{.label = name.label}};
         if (name.fleeting || std::ranges::count(draft.context, check, &Draft::Line::check) > 0) continue;
         draft.context.push_back(line_for(check, window.id, name));

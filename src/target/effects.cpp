@@ -49,8 +49,6 @@ bool is_in_line_field(const std::vector<Rect>& fields, const Rect& mark) {
     return std::ranges::any_of(fields, [&](const Rect& field) { return encloses(field, mark) && field.height < 4 * mark.height; });
 }
 
-bool is_crowded(const View& dialog) { return dialog.layout().marks.size() > 3 * most_message_lines / 2; }
-
 /// What a file chooser lists depends on the machine, not on the app.
 bool is_listed_in_dialog(const Window& window, const View& view, const Rect& mark) {
     return window.kind == WindowKind::dialog && is_crowded(view) &&
@@ -114,6 +112,7 @@ std::vector<Effect> texts_appeared(const Observation& before, const Observation&
             const auto is_same = [&](const Effect& other) { return other.name->label == name.label; };
             if (name.fleeting || std::ranges::any_of(texts, is_same) || !(is_titled(*window) || name.is_text()))
                 continue;
+            if (!name.is_text() && window->kind == WindowKind::dialog && is_crowded(after.view(*window))) continue;
             if (is_restyled(name, before, window->id, namer.reader)) continue;
             texts.push_back(shown(*window, std::move(name)));
             // One entry shows that a menu has opened; the others may come and go.
@@ -161,6 +160,8 @@ std::vector<Effect> effects_between(const Observation& before, const Observation
     return effects;
 }
 
+bool is_crowded(const View& dialog) { return dialog.layout().marks.size() > 3 * most_message_lines / 2; }
+
 std::vector<Rect> message_marks(const View& dialog, const std::vector<Widget>& widgets) {
     std::vector<Rect> marks = dialog.marks_in(dialog.whole());
     const std::vector<Rect> fields = fields_in(dialog);
@@ -174,8 +175,6 @@ std::vector<Rect> message_marks(const View& dialog, const std::vector<Widget>& w
         const bool is_button = thing.framed && thing.box.width < dialog.whole().width - 6;
         const auto panel = dialog.panel_around(mark);
         const bool is_boxed = is_crowded(dialog) && panel && panel->box.height < 4 * mark.height;
-        // Among many controls, something much taller than their text is a row of icons.
-        if (is_crowded(dialog) && mark.height > 2 * dialog.line_height()) return true;
         return thing.toggle || is_button || is_boxed || is_in_line_field(fields, mark) || !is_on_ground(dialog, mark);
     });
     // An icon says nothing, but one digit beside a caption does.

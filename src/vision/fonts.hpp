@@ -7,6 +7,7 @@
 
 #include <memory>
 #include <opencv2/core/types.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,8 @@ public:
     Font(const FcPattern* description, FT_Library library);
 
     bool has(char32_t character) const { return FcCharSetHasChar(characters_.get(), character); }
-    bool is_latin() const { return has('a') && has('Z') && has('0'); }
+    /// Whether it has the Latin letters, and not dingbats or Greek in their places.
+    bool is_latin();
     /// Faces of one collection with the same weight and spacing, such as the regional forms of a Chinese font, share
     /// their glyphs.
     const std::string& kin() const { return kin_; }
@@ -42,6 +44,7 @@ private:
     std::string file_;
     int index_ = 0;
     std::string kin_;
+    std::optional<bool> is_latin_;
     Owned<FcCharSet, FcCharSetDestroy> characters_;
     Owned<hb_font_t, hb_font_destroy> shaper_;
     Owned<FT_FaceRec, FT_Done_Face> outlines_;

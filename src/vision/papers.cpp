@@ -155,7 +155,7 @@ bool is_paper(const Image& image, const Region& region) {
         return thick || is_rectangular(region);
     }
     if (!is_rectangular(region)) return false;
-    return (region.box.width > 36 && region.box.width > 2 * region.box.height) || !is_part_of_ink(image, region);
+    return (region.box.width > 36 && region.box.width > 1.55 * region.box.height) || !is_part_of_ink(image, region);
 }
 
 }  // namespace

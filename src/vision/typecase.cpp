@@ -157,7 +157,7 @@ std::vector<int> Typecase::primaries(std::u32string_view text) const {
     std::vector<int> faces;
     std::set<std::string_view> kins;
     for (int face = 0; face < std::ssize(state_->fonts); ++face) {
-        const Font& font = state_->fonts[face];
+        Font& font = state_->fonts[face];
         const bool enough = std::ranges::all_of(text, [&](char32_t c) { return !is_latin(c) || font.has(c); });
         if (font.is_latin() && enough && kins.insert(font.kin()).second) faces.push_back(face);
     }
