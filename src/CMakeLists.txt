@@ -13,6 +13,8 @@ endfunction()
 layer(schema)
 target_link_libraries(schema PUBLIC opencv fmt::fmt Threads::Threads PRIVATE spdlog::spdlog)
 link_packages(schema yaml-cpp spng zlib libxxhash libutf8proc)
+find_library(LIBCSV csv REQUIRED)
+target_link_libraries(schema PRIVATE ${LIBCSV})
 
 layer(vision schema)
 find_package(OpenMP REQUIRED)
@@ -33,6 +35,7 @@ layer(store schema)
 link_packages(store sqlite3 libzstd libcrypto nlohmann_json)
 
 layer(report store vision)
+link_packages(report pugixml)
 target_link_libraries(report PRIVATE spdlog::spdlog)
 file(GLOB page_files CONFIGURE_DEPENDS report/page/*)
 add_custom_command(OUTPUT page.cpp DEPENDS ${page_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake

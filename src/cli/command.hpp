@@ -47,6 +47,7 @@ private:
 };
 
 std::unique_ptr<Command> record_command();
+std::unique_ptr<Command> doctor_command();
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> report_command();

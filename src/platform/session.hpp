@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "platform/desktop.hpp"
-#include "platform/environment.hpp"
+#include "platform/external.hpp"
 #include "platform/input_tap.hpp"
 #include "schema/script.hpp"
 
@@ -31,6 +31,8 @@ public:
     Desktop start(const std::vector<std::string>& command) { return start_in({}, command); }
     /// Ends the app, unless it was attached to, and waits for that. Its Desktop stays valid.
     virtual void end_app() = 0;
+    /// Has these commands run if this process dies while the session is open, in place of any that were given before.
+    virtual void run_if_killed(const std::vector<External>& commands) = 0;
     /// Input is heard from the return of this call on.
     virtual std::unique_ptr<InputTap> tap() = 0;
     /// Ends the app. If documents were saved in a sandbox's HOME, moves them into the folder and returns true.

@@ -7,8 +7,9 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "report/verdict.hpp"
+#include "report/words.hpp"
 #include "schema/log.hpp"
-#include "schema/text.hpp"
 
 namespace stillclick {
 namespace {
@@ -28,35 +29,18 @@ std::string tinted(const Console::Style& style, Tint tint, std::string_view text
     return style.colour ? fmt::format("\033[{}m{}\033[0m", static_cast<int>(tint), text) : std::string(text);
 }
 
-/// Text from a screen or an app must not steer the terminal.
-std::string printable(std::string_view text) {
-    std::u32string shown;
-    for (const char32_t character : to_utf32(text)) {
-        if (character == U'\n') {
-            shown += U"\\n";
-        } else if (character < 0x20 || (character >= 0x7f && character < 0xa0)) {
-            shown += to_utf32(fmt::format("\\x{:02x}", static_cast<unsigned>(character)));
-        } else {
-            shown += character;
-        }
-    }
-    return to_utf8(shown);
-}
-
 std::vector<std::string> printable_lines(std::string_view text) {
     std::vector<std::string> lines;
     while (!text.empty()) {
         const size_t length = std::min(text.find('\n'), text.size());
         const std::string_view line = text.substr(0, length);
         lines.push_back(printable(line.ends_with('\r') ? line.substr(0, length - 1) : line));
+        // GitHub Actions obeys a line that begins so.
+        const size_t start = lines.back().find_first_not_of(' ');
+        if (start != std::string::npos && lines.back().compare(start, 2, "::") == 0) lines.back().insert(start, "\\");
         text.remove_prefix(std::min(length + 1, text.size()));
     }
     return lines;
-}
-
-std::string elapsed(Duration duration) {
-    const double ms = milliseconds(duration);
-    return ms >= 1000 ? fmt::format("{:.1f} s", ms / 1000) : fmt::format("{:.{}f} ms", ms, ms < 10 ? 1 : 0);
 }
 
 struct Mark {
@@ -70,6 +54,8 @@ Mark mark_of(Status status) {
     if (status == Status::interrupted) return {"!", Tint::yellow};
     return {"✗", Tint::red};
 }
+
+Tint tint_of(const RunResult& run) { return is_flaky(run) ? Tint::yellow : mark_of(run.status).tint; }
 
 std::string step_line(std::string_view sign, const StepResult& step) {
     return fmt::format("  {} {:>3}  {}", sign, step.line, printable(step.description));
@@ -108,11 +94,10 @@ std::vector<std::string> last_output(const RunResult& run) {
 }
 
 std::string verdict_line(const Console::Style& style, const RunResult& run) {
-    std::string line =
-        fmt::format("{} {}", tinted(style, mark_of(run.status).tint, name_of(run.status)), printable(run.script));
+    std::string line = fmt::format("{} {}", tinted(style, tint_of(run), verdict_of(run)), printable(title_of(run)));
     if (run.reason) line += fmt::format(": {}", name_of(*run.reason));
     if (run.steps.empty()) return line + "\n";
-    std::string figures = fmt::format("{} step{}", run.steps.size(), run.steps.size() == 1 ? "" : "s");
+    std::string figures = counted(run.steps.size(), "step");
     if (const auto count = std::ranges::count_if(run.steps, &StepResult::reobserved)) {
         figures += fmt::format(", {} re-observed", count);
     }
@@ -124,23 +109,25 @@ std::string verdict_line(const Console::Style& style, const RunResult& run) {
 Console::Console() : Console(std::cout, style_of_standard_output()) {}
 
 void Console::run_began(const RunResult& run) {
-    std::string line = tinted(style_, Tint::bold, printable(run.script));
+    std::string line = tinted(style_, Tint::bold, printable(title_of(run)));
     if (!run.name.empty()) line += "  " + printable(run.name);
     if (run.version) line += "  " + tinted(style_, Tint::dim, fmt::format("version {}", *run.version));
+    if (!run.earlier.empty()) line += "  " + tinted(style_, Tint::yellow, fmt::format("retry {}", run.earlier.size()));
     show(line + "\n");
 }
 
 void Console::step_began(const StepResult& step) {
-    // Wrapping is off for this line, since only one row can be erased.
-    if (style_.live) show(fmt::format("\033[?7l{}\033[?7h", step_line("…", step)));
+    open_steps_.push_back(step_line("…", step));
+    show("");
 }
 
 void Console::about_to_act(const StepResult& /*step*/, const Screenshot& /*before*/) {}
 
 void Console::step_ended(const StepResult& step, const Screenshot& /*before*/, const Screenshot& /*after*/) {
     const auto [sign, tint] = mark_of(step.status);
-    std::string line =
-        step_line(tinted(style_, tint, sign), step) + "  " + tinted(style_, Tint::dim, elapsed(step.took));
+    if (!open_steps_.empty()) open_steps_.pop_back();
+    std::string line = std::string(2 * open_steps_.size(), ' ') + step_line(tinted(style_, tint, sign), step) + "  " +
+                       tinted(style_, Tint::dim, elapsed(step.took));
     if (step.reobserved) line += "  " + tinted(style_, Tint::yellow, "re-observed");
     if (step.status == Status::skipped) line += "  " + tinted(style_, tint, name_of(step.status));
     show(line + "\n");
@@ -148,9 +135,8 @@ void Console::step_ended(const StepResult& step, const Screenshot& /*before*/, c
 
 void Console::run_ended(const RunResult& run) {
     std::string text = verdict_line(style_, run);
-    const auto failed =
-        std::ranges::find_if(run.steps, [](const StepResult& step) { return step.failure.has_value(); });
-    if (run.status == Status::failed && failed != run.steps.end()) {
+    open_steps_.clear();
+    if (const StepResult* failed = failed_step(run)) {
         text += failure_fields(style_, run, *failed);
     } else {
         for (const std::string& line : printable_lines(run.message)) text += "  " + line + "\n";
@@ -164,21 +150,31 @@ void Console::run_ended(const RunResult& run) {
 void Console::summary(const std::vector<RunResult>& runs) {
     if (runs.size() < 2) return;
     std::vector<std::string> totals;
-    for (const Status status : {Status::passed, Status::failed, Status::error, Status::interrupted, Status::skipped}) {
-        if (const auto count = std::ranges::count(runs, status, &RunResult::status)) {
-            totals.push_back(tinted(style_, mark_of(status).tint, fmt::format("{} {}", count, name_of(status))));
-        }
+    for (const std::string_view verdict : {"passed", "flaky", "failed", "error", "interrupted", "skipped"}) {
+        const auto first = std::ranges::find(runs, verdict, verdict_of);
+        if (first == runs.end()) continue;
+        const auto count = std::ranges::count(runs, verdict, verdict_of);
+        totals.push_back(tinted(style_, tint_of(*first), fmt::format("{} {}", count, verdict)));
     }
-    std::string text = fmt::format("\n{} scripts: {}\n", runs.size(), fmt::join(totals, ", "));
+    std::string text = fmt::format("\n{} tests: {}\n", runs.size(), fmt::join(totals, ", "));
     for (const RunResult& run : runs) {
-        if (run.status != Status::passed) text += "  " + verdict_line(style_, run);
+        if (verdict_of(run) != "passed" && run.status != Status::skipped) text += "  " + verdict_line(style_, run);
     }
     show(text);
 }
 
+void Console::set_progress(std::string_view line) {
+    progress_ = printable(line);
+    show("");
+}
+
 void Console::show(std::string_view text) {
     if (style_.live) out_ << erase_line;
-    out_ << text << std::flush;
+    out_ << text;
+    const std::string status = progress_ + (open_steps_.empty() ? "" : open_steps_.back());
+    // Wrapping is off for this line, since only one row can be erased.
+    if (style_.live && !status.empty()) out_ << "\033[?7l" << status << "\033[?7h";
+    out_.flush();
 }
 
 }  // namespace stillclick

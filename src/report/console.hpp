@@ -19,7 +19,7 @@ public:
     Console();
     Console(std::ostream& out, Style style) : out_(out), style_(style) {}
 
-    /// Only the script, name and version are known yet.
+    /// Only its place in the suite, its name and its version are known yet.
     void run_began(const RunResult& run);
     void step_began(const StepResult& step) override;
     void about_to_act(const StepResult& step, const Screenshot& before) override;
@@ -28,12 +28,17 @@ public:
     void run_ended(const RunResult& run);
     /// The totals, if there was more than one run.
     void summary(const std::vector<RunResult>& runs);
+    /// What the last line of a terminal says from now on, before the step in hand.
+    void set_progress(std::string_view line);
+    /// Whole lines, as they are.
+    void show(std::string_view text);
+    Style style() const { return style_; }
 
 private:
-    void show(std::string_view text);
-
     std::ostream& out_;
     Style style_;
+    std::string progress_;
+    std::vector<std::string> open_steps_;  ///< their lines; one that ends within another is indented
 };
 
 }  // namespace stillclick

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "report/verdict.hpp"
 #include "store/detail.hpp"
 
 namespace stillclick {
@@ -30,24 +31,28 @@ Json run_json(const RunResult& run) {
     Json json{{"script", run.script},
               {"name", run.name},
               {"version", run.version ? Json(*run.version) : Json()},
-              {"status", name_of(run.status)},
+              {"status", verdict_of(run)},
               {"reason", run.reason ? Json(name_of(*run.reason)) : Json()},
               {"message", run.message},
               {"ms", rounded_ms(run.took)},
               {"app_output", run.app_output},
               {"steps", Json::array()}};
     for (const StepResult& step : run.steps) json["steps"].push_back(step_json(step));
+    if (!run.tags.empty()) json["tags"] = run.tags;
+    if (run.row > 0) json["row"] = run.row;
+    if (run.repeat > 0) json["repeat"] = run.repeat;
+    if (!run.screenshot.empty()) json["screenshot"] = run.screenshot;
+    for (const RunResult& attempt : run.earlier) json["earlier"].push_back(run_json(attempt));
     return json;
 }
 
 }  // namespace
 
 Status overall_status(const std::vector<RunResult>& runs) {
-    if (runs.empty()) return Status::error;
     for (const Status status : {Status::interrupted, Status::error, Status::failed}) {
         if (std::ranges::count(runs, status, &RunResult::status) > 0) return status;
     }
-    return Status::passed;
+    return std::ranges::count(runs, Status::skipped, &RunResult::status) > 0 ? Status::interrupted : Status::passed;
 }
 
 std::string json_report(const std::vector<RunResult>& runs) {

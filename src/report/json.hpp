@@ -8,7 +8,7 @@
 namespace stillclick {
 
 /// The status of several runs together: the first of interrupted, error and failed that any of them has, or else
-/// passed. No run at all is an error.
+/// passed. They were interrupted, too, if one was never started.
 Status overall_status(const std::vector<RunResult>& runs);
 
 /// The document that `--json` writes.

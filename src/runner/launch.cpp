@@ -1,5 +1,8 @@
 #include "runner/launch.hpp"
 
+#include "runner/saved_home.hpp"
+#include "schema/errors.hpp"
+
 namespace stillclick {
 namespace fs = std::filesystem;
 namespace {
@@ -65,6 +68,13 @@ Launch::Launch(const Script& script, const fs::path& path, SessionOptions option
     : script_(script), path_(fs::absolute(path)), attached_(options.attach), sandboxed_(!options.display) {
     options.screen = script.screen;
     session_ = open_session(options);
+}
+
+void Launch::furnish_home(const Variables& values) const {
+    if (!script_.home) return;
+    if (attached_ || !sandboxed_)
+        throw UsageError("a saved HOME needs a sandbox, so it goes with neither --display nor attaching");
+    restore_home((beside() / script_.home->expand(values)).lexically_normal(), session_->home());
 }
 
 Desktop Launch::start(const Variables& values) const {

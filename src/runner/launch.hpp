@@ -21,6 +21,8 @@ public:
     Launch(const Script& script, const std::filesystem::path& path, SessionOptions options);
 
     Session& session() const { return *session_; }
+    /// Fills the sandbox's HOME from the saved one that the script names, if any.
+    void furnish_home(const Variables& values) const;
     Desktop start(const Variables& values) const;
     /// One of the script's other commands: it has the app's environment, and runs in the script's folder.
     External external(const std::vector<Template>& command, const Variables& values) const;

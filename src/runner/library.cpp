@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "schema/kinship.hpp"
+#include "schema/log.hpp"
 #include "schema/text.hpp"
 
 namespace stillclick {
@@ -29,6 +31,14 @@ void read_into(Source& source, std::shared_ptr<const Pictures> pictures, Baselin
     }
 }
 
+bool is_script_file(const fs::path& path) try {
+    if (fs::exists(pictures_folder(path)) || is_meant_as_script(read_file(path).value_or(""))) return true;
+    log::debug("{} is no script", path.string());
+    return false;
+} catch (const UsageError&) {
+    return true;  // whoever reads it next says what is wrong
+}
+
 }  // namespace
 
 std::vector<std::string> scripts_named_by(const std::string& argument) try {
@@ -37,11 +47,11 @@ std::vector<std::string> scripts_named_by(const std::string& argument) try {
     for (auto entry = fs::recursive_directory_iterator(argument); entry != fs::end(entry); ++entry) {
         if (entry->path().filename().string().starts_with('.')) {
             entry.disable_recursion_pending();
-        } else if (has_script_ending(entry->path()) && !entry->is_directory()) {
+        } else if (has_script_ending(entry->path()) && entry->is_regular_file() && is_script_file(entry->path())) {
             scripts.push_back(entry->path().lexically_normal().string());
         }
     }
-    if (scripts.empty()) throw UsageError(fmt::format("the folder {} holds no .yaml or .yml file", argument));
+    if (scripts.empty()) throw UsageError(fmt::format("the folder {} holds no script", argument));
     std::ranges::sort(scripts);
     return scripts;
 } catch (const fs::filesystem_error& error) {
@@ -77,7 +87,22 @@ Source Library::load(const std::string& given, Baselines baselines) {
     return source;
 }
 
-const Store& Library::store() { return store_ ? *store_ : store_.emplace(store_file_); }
+Script Library::outline(const std::string& given) {
+    const auto text = read_file(given, limits::script_bytes);
+    return text ? read_script(*text, given) : read(given).script;
+}
+
+const Store& Library::store() {
+    const std::lock_guard lock(opening_);
+    return store_ ? *store_ : store_.emplace(store_file_);
+}
+
+Receipt Library::end_run(RunJournal& journal, const RunResult& result) {
+    const std::lock_guard lock(ending_);
+    Receipt receipt = journal.end(result);
+    head_ = receipt.head;
+    return receipt;
+}
 
 std::string Library::exhibit(std::string_view title, const Image& picture) const {
     const fs::path path = fs::path(store_file_).replace_extension(".differences") /

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "schema/files.hpp"
 #include "schema/yaml.hpp"
 #include "store/store.hpp"
@@ -17,11 +19,11 @@ struct Source {
     std::optional<Version> stored;  ///< if it came from the store
 };
 
-/// Each script that a folder holds at any depth, in order, or else the argument itself.
+/// Each script that a folder holds at any depth, in order and without other YAML, or else the argument itself.
 /// Throws UsageError for a folder without any.
 std::vector<std::string> scripts_named_by(const std::string& argument);
 
-/// Where scripts come from: files, and a store that is made only once it is needed.
+/// Where scripts come from: files, and a store that is made only once it is needed. Workers may share it.
 class Library {
 public:
     explicit Library(std::filesystem::path store_file) : store_file_(std::move(store_file)) {}
@@ -30,15 +32,24 @@ public:
     Source read(const std::string& given, Baselines baselines = Baselines::required);
     /// The same with its `files`, so that what is run is what the store gets, whatever happens to the folder.
     Source load(const std::string& given, Baselines baselines = Baselines::required);
+    /// Only the script's own text, which is quick.
+    Script outline(const std::string& given);
 
     const Store& store();
+    const std::filesystem::path& store_file() const { return store_file_; }
 
     /// Keeps a picture for people to look at, beside the store, and gives its path.
     std::string exhibit(std::string_view title, const Image& picture) const;
 
+    Receipt end_run(RunJournal& journal, const RunResult& result);
+    /// Of the store's chain after the last run that ended here, or empty. For when no run is going on.
+    const std::string& head() const { return head_; }
+
 private:
     std::filesystem::path store_file_;
+    std::mutex opening_, ending_;
     std::optional<Store> store_;
+    std::string head_;
 };
 
 }  // namespace stillclick

@@ -2,34 +2,20 @@
 
 #include <fmt/core.h>
 
-#include <iostream>
 #include <sstream>
 
 #include "report/broadcast.hpp"
+#include "report/verdict.hpp"
+#include "report/words.hpp"
+#include "runner/hooks.hpp"
 #include "runner/launch.hpp"
+#include "runner/saved_home.hpp"
+#include "runner/step_list.hpp"
 #include "runner/update.hpp"
 #include "runner/values.hpp"
 
 namespace stillclick {
 namespace {
-
-/// Follows the steps, so that a run which ends in an error still says which inputs were sent.
-class StepList : public Journal {
-public:
-    explicit StepList(std::vector<StepResult>& steps) : steps_(steps) {}
-
-    void step_began(const StepResult& step) override { steps_.push_back(step); }
-    void about_to_act(const StepResult& step, const Screenshot& /*before*/) override {
-        steps_.back() = step;
-        steps_.back().sent = true;
-    }
-    void step_ended(const StepResult& step, const Screenshot& /*before*/, const Screenshot& /*after*/) override {
-        steps_.back() = step;
-    }
-
-private:
-    std::vector<StepResult>& steps_;
-};
 
 Ending ending_of(Status status) {
     return status == Status::passed ? Ending::passed : status == Status::failed ? Ending::failed : Ending::stopped;
@@ -40,24 +26,27 @@ public:
     Replay(const ReplayOptions& options, Library& library, Console& console)
         : options_(options), library_(library), console_(console) {}
 
-    Replayed run(const std::string& given) {
-        result().script = given;
+    Replayed run(const Test& test) {
+        result() = test.label;
         attempt([&] {
-            prepare(given);
+            prepare(test);
             play_in_session();
             follow_up();
         });
         result().message = values_.scrubbed(result().message);
         result().app_output = values_.scrubbed(result().app_output);
-        if (journal_) attempt([&] { journal_->end(result()); });
+        ReportedRun reported{.title = title_of(result())};
+        if (!result().earlier.empty()) reported.title += fmt::format(", retry {}", result().earlier.size());
+        if (journal_) attempt([&] { reported.run = library_.end_run(*journal_, result()).run; });
+        reported.error = result().message;
+        outcome_.reported = {reported};
         console_.run_ended(result());
-        std::cout << remarks_.str() << std::flush;
+        console_.show(remarks_.str());
         return std::move(outcome_);
     }
 
 private:
     RunResult& result() { return outcome_.result; }
-    bool writes() const { return options_.play.update || options_.play.accept; }
 
     void attempt(const std::function<void()>& work) {
         try {
@@ -68,16 +57,24 @@ private:
     }
 
     /// All that can be wrong with a script is found here, before anything is started.
-    void prepare(const std::string& given) {
+    void prepare(const Test& test) {
+        if (test.problem) throw UsageError(*test.problem);
+        const std::string& given = test.label.script;
         source_ = library_.load(given, options_.play.accept ? Baselines::optional : Baselines::required);
         const Script& script = source_.script;
         result().name = script.name;
-        if (source_.stored && writes()) throw UsageError("a version in the store cannot be changed; name its file");
+        if (source_.stored && options_.writes())
+            throw UsageError("a version in the store cannot be changed; name its file");
         if (script.app.empty() && !script.attach && !options_.attach) {
             throw error_in_script(source_.text, given, "format",
                                   "the script names no app; add app: [PROGRAM], or run it with --attach TITLE");
         }
-        values_ = values_for(source_, options_.play.variables, current_environment());
+        if (options_.save_home && (options_.display || options_.attach || script.attach)) {
+            throw UsageError("only a sandbox's HOME can be saved, so leave out --display and attach to nothing");
+        }
+        Variables variables = options_.play.variables;
+        variables.insert(test.values.begin(), test.values.end());
+        values_ = values_for(source_, variables, current_environment());
         const Store& store = library_.store();
         const Version version =
             source_.stored ? *source_.stored : store.add_version(source_.path, source_.text, source_.files);
@@ -105,28 +102,66 @@ private:
     }
 
     void play_in_session() {
-        const MemoryPictures pictures(options_.play.accept ? with_blank_baselines(source_) : source_.files);
         const Launch launch(source_.script, source_.path, session_options());
+        Session& session = launch.session();
+        bind_own_variables(values_.all, session.home().string());
+        launch.furnish_home(values_.all);
+        Hooks hooks(source_.script, launch, values_);
+        attempt([&] {
+            hooks.set_up();
+            play_app(launch);
+        });
+        session.end_app();
+        if (result().status == Status::passed && options_.save_home) {
+            attempt([&] { save_home(session.home(), *options_.save_home); });
+        }
+        if (const std::string problem = hooks.tear_down(); !problem.empty()) add_problem(problem);
+    }
+
+    /// It spoils a pass, but does not hide what went wrong before.
+    void add_problem(const std::string& problem) {
+        if (result().status == Status::passed) {
+            outcome_ = broken_run(std::move(result()), TestError(problem));
+            return;
+        }
+        result().message += "\n" + problem;
+        if (failed_step(result()) != nullptr) remarks_ << "  Then " << printable(problem) << "\n";
+    }
+
+    void play_app(const Launch& launch) {
+        const MemoryPictures pictures(options_.play.accept ? with_blank_baselines(source_) : source_.files);
         PlayOptions options = options_.play;
         options.variables = values_.all;
         options.secrets = values_.secrets;
-        bind_own_variables(options.variables, launch.session().home().string());
         const Desktop desktop = launch.start(options.variables);
         StepList steps(result().steps);
         Broadcast journal({journal_.get(), &console_, &steps});
         attempt([&] {
             playback_ = play(source_.script, pictures, desktop, journal, options);
-            RunResult& played = playback_.result;
-            played.script = result().script;
-            played.name = result().name;
-            played.version = result().version;
-            outcome_ = {played, ending_of(played.status)};
+            take_result(playback_.result);
         });
         result().app_output = desktop.app.output();
+        if (result().status == Status::failed && !options_.screenshots.empty()) attach(steps.failure_picture());
+    }
+
+    void take_result(const RunResult& played) {
+        result().status = played.status;
+        result().reason = played.reason;
+        result().message = played.message;
+        result().took = played.took;
+        result().steps = played.steps;
+        outcome_.ending = ending_of(played.status);
+    }
+
+    void attach(const Image& picture) {
+        if (picture.empty()) return;
+        const auto path = options_.screenshots / fmt::format("failure-{}.png", picture_name(picture));
+        write_file(path, encode_png(picture));
+        result().screenshot = path.generic_string();
     }
 
     void follow_up() {
-        if (result().status == Status::passed && writes()) save_update(source_, playback_, library_, remarks_);
+        if (result().status == Status::passed && options_.writes()) save_update(source_, playback_, library_, remarks_);
         for (const StepResult& step : result().steps) {
             if (step.status != Status::failed || step.difference.empty()) continue;
             const std::string path =
@@ -156,8 +191,8 @@ Replayed broken_run(RunResult result, const std::exception& error) {
     return {std::move(result), ending};
 }
 
-Replayed replay(const std::string& given, const ReplayOptions& options, Library& library, Console& console) {
-    return Replay(options, library, console).run(given);
+Replayed replay(const Test& test, const ReplayOptions& options, Library& library, Console& console) {
+    return Replay(options, library, console).run(test);
 }
 
 }  // namespace stillclick

@@ -2,8 +2,9 @@
 
 #include "player/play.hpp"
 #include "report/console.hpp"
+#include "report/html.hpp"
 #include "runner/ending.hpp"
-#include "runner/library.hpp"
+#include "runner/selection.hpp"
 
 namespace stillclick {
 
@@ -12,17 +13,23 @@ struct ReplayOptions {
     std::optional<std::string> display;
     std::optional<Pattern> attach;
     bool headed = false;
+    std::optional<std::string> save_home;  ///< where the sandbox's HOME goes after a pass
+    std::filesystem::path screenshots;     ///< the folder for a picture of each failure; none is saved if empty
+
+    /// Whether a pass may change the script.
+    bool writes() const { return play.update || play.accept; }
 };
 
 struct Replayed {
     RunResult result;
     Ending ending = Ending::passed;
+    std::vector<ReportedRun> reported;  ///< each attempt
 };
 
 /// A run that could not go on, with the error as its message.
 Replayed broken_run(RunResult result, const std::exception& error);
 
-/// Runs one script from a fresh app, and tells the console and the store. Whatever goes wrong is in the result.
-Replayed replay(const std::string& given, const ReplayOptions& options, Library& library, Console& console);
+/// Runs one test from a fresh app, and tells the console and the store. Whatever goes wrong is in the result.
+Replayed replay(const Test& test, const ReplayOptions& options, Library& library, Console& console);
 
 }  // namespace stillclick

@@ -65,6 +65,10 @@ void wait_for_window_manager(const DisplayAddress& address, posix::Program& mana
 
 }  // namespace
 
+std::vector<std::string> accessibility_bus_request() {
+    return {"dbus-send", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress"};
+}
+
 Sandbox::Sandbox(const SessionOptions& options, const Environment& caller)
     : address_{.cookie = new_cookie()}, environment_(isolated(caller, folder_.path())) {
     set_toolkit_options(environment_, options.screen.scale);
@@ -149,9 +153,7 @@ void Sandbox::start_bus() {
               "dbus");
     environment_["DBUS_SESSION_BUS_ADDRESS"] = announcement_of("session bus", bus);
     // Qt does not start the accessibility bus itself, but only looks for it.
-    start({{"dbus-send", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress"},
-           environment_},
-          "dbus");
+    start({accessibility_bus_request(), environment_}, "dbus");
 }
 
 void Sandbox::copy_layout(const Environment& caller) {

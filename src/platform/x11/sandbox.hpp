@@ -9,6 +9,9 @@
 
 namespace stillclick::x11 {
 
+/// The command that has a session bus start its accessibility bus. It fails if there is none.
+std::vector<std::string> accessibility_bus_request();
+
 /// An X server, a window manager, a session bus and a home folder for one app.
 class Sandbox {
 public:

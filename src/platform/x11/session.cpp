@@ -5,6 +5,7 @@
 #include <set>
 
 #include "platform/atspi/atspi.hpp"
+#include "platform/posix/bequest.hpp"
 #include "platform/stop.hpp"
 #include "platform/x11/app_environment.hpp"
 #include "platform/x11/clipboard.hpp"
@@ -112,6 +113,11 @@ public:
                 widgets_.get(), &controls_->clipboard};
     }
 
+    void run_if_killed(const std::vector<External>& commands) override {
+        bequest_.reset();
+        if (!commands.empty()) bequest_.emplace(commands, sandbox_ ? sandbox_->hold() : -1);
+    }
+
     std::unique_ptr<InputTap> tap() override { return open_x11_tap(address_, environment_); }
 
     void end_app() override {
@@ -138,6 +144,7 @@ private:
     DisplayAddress address_;
     SteadyClock clock_;
     std::optional<Sandbox> sandbox_;
+    std::optional<posix::Bequest> bequest_;
     std::unique_ptr<posix::Watchable> app_;
     std::unique_ptr<Widgets> widgets_;
     std::optional<InputMethodPause> pause_;

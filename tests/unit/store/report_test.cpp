@@ -76,7 +76,7 @@ TEST_CASE("the summary counts the runs and names those that did not pass") {
     console.summary({refused_run()});
     CHECK(out.str().empty());
     console.summary({{.status = Status::passed}, {.script = "b.yaml", .status = Status::error}});
-    CHECK(out.str() == "\n2 scripts: 1 passed, 1 error\n  error b.yaml\n");
+    CHECK(out.str() == "\n2 tests: 1 passed, 1 error\n  error b.yaml\n");
 }
 
 TEST_CASE("a broadcast tells each journal") {
@@ -103,9 +103,9 @@ TEST_CASE("the JSON document has the designed keys, whatever bytes the app wrote
     for (const auto& [key, value] : designed.items()) CHECK(found.at(key).dump() == value.dump());
 }
 
-TEST_CASE("several runs pass only if each does, and none at all is no pass") {
+TEST_CASE("several runs pass only if each does") {
     const RunResult passed{.status = Status::passed};
-    CHECK(overall_status({}) == Status::error);
+    CHECK(overall_status({passed, {.status = Status::skipped}}) == Status::interrupted);
     CHECK(overall_status({passed, passed}) == Status::passed);
     for (const Status status : {Status::failed, Status::error, Status::interrupted}) {
         CHECK(overall_status({passed, {.status = status}, refused_run()}) == status);
