@@ -44,3 +44,6 @@ suite(desktop/platform platform)
 suite(desktop/tap platform)
 
 suite(desktop/cli target)
+
+suite(desktop/suite runner)
+add_dependencies(desktop_suite stillclick)

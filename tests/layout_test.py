@@ -24,9 +24,9 @@ BELOW: dict[str, list[str]] = {
 
 # The C++ standard library, and libraries that are the same on every system. Any other header counts as the OS's.
 PORTABLE = re.compile(
-    r"[a-z_]+"
+    r"[a-z_]+|pugixml\.hpp"
     r"|(CLI|fmt|fontconfig|freetype|leptonica|nlohmann|opencv2|openssl|spdlog|tesseract|yaml-cpp)/.+"
-    r"|(ft2build|hb|hb-ft|hb-ot|omp|spng|sqlite3|utf8proc|xxhash|zlib|zstd)\.h"
+    r"|(csv|ft2build|hb|hb-ft|hb-ot|omp|spng|sqlite3|utf8proc|xxhash|zlib|zstd)\.h"
 )
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+?)[>"]')
