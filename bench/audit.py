@@ -3,6 +3,7 @@
 import argparse
 import random
 import resource
+import shutil
 import sqlite3
 import statistics
 import subprocess
@@ -24,6 +25,7 @@ def call(folder: Path, *words: str | Path) -> None:
 def timing(folder: Path, *words: str, repeats: int) -> str:
     walls, processors = [], []
     for _ in range(repeats):
+        shutil.rmtree(folder / "report", ignore_errors=True)
         used, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
         call(folder, STILLCLICK, *words, "--store", "store.db")
         walls.append(time.perf_counter() - start)
@@ -36,7 +38,8 @@ def evidence(folder: Path) -> None:
     """The growth of the store's file in live runs, beyond a store whose runs have been pruned."""
     keys = random.Random(1).choices("0123456789", k=40)
     keys[4::5] = "+" * 8
-    longer = "format: 1\napp: [galculator]\nsteps:\n" + "".join(f"  - click: '{key}'\n" for key in keys)
+    clicks = "".join(f"  - click: {{role: button, text: '{key}'}}\n" for key in keys)
+    longer = f"format: 1\napp: [galculator]\nsteps:\n{clicks}"
     for name, text in {"example": (ROOT / "examples/calculator.yaml").read_text(), "longer": longer}.items():
         (folder / f"{name}.yaml").write_text(text)
         store = folder / f"{name}.db"
@@ -58,12 +61,11 @@ def log(folder: Path) -> None:
         place = folder / str(scripts)
         call(folder, ROOT / "build/fill_store", place / "store.db", str(scripts), "10000", "8")
         print(f"log, 10,000 runs of {scripts} scripts: {timing(place, 'log', repeats=21)}")
-    print(f"verify, the same: {timing(place, 'verify', repeats=1)}")
 
 
 def report(folder: Path) -> None:
     call(folder, ROOT / "build/fill_store", folder / "store.db", "1", "1", "1000")
-    print(f"report, 1,000 steps: written in {timing(folder, 'report', '-o', 'report', repeats=5)}")
+    print(f"report, 1,000 steps: written in {timing(folder, 'report', '-o', 'report', repeats=3)}")
     size = sum(file.stat().st_size for file in (folder / "report").rglob("*"))
     browser = start_browser()
     try:

@@ -1,4 +1,5 @@
-// Fills a store for bench/audit.py: fill_store STORE SCRIPTS RUNS STEPS. Each step changes a row of a large window.
+// Fills a store for bench/audit.py: fill_store STORE SCRIPTS RUNS STEPS.
+// Each step changes a row of a large window. Only the first run has screenshots, which would take minutes to compare.
 
 #include <fmt/core.h>
 
@@ -63,12 +64,15 @@ void fill_store(const std::filesystem::path& file, int scripts, int runs, int st
         results.push_back(paying_step(index, name));
     }
     const Store store(file);
+    const Screenshot none;
+    std::vector<Version> versions(scripts);
     for (int run = 0; run < runs; ++run) {
-        const auto journal = store.begin_run(
-            store.add_version(file.parent_path() / fmt::format("flow{}.yaml", run % scripts), text, files));
+        if (run < scripts)
+            versions[run] = store.add_version(file.parent_path() / fmt::format("flow{}.yaml", run), text, files);
+        const auto journal = store.begin_run(versions[run % scripts]);
         for (int index = 0; index < steps; ++index) {
             journal->step_began(results[index]);
-            journal->step_ended(results[index], frames[index], frames[index + 1]);
+            journal->step_ended(results[index], run == 0 ? frames[index] : none, run == 0 ? frames[index + 1] : none);
         }
         journal->end({.status = run % 17 == 16 ? Status::failed : Status::passed, .took = steps * 12ms});
     }

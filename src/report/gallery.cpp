@@ -11,7 +11,7 @@ namespace stillclick {
 namespace {
 
 constexpr int tiles_to_a_sheet = 64;
-constexpr size_t most_inlined_bytes = size_t{8} << 20;
+constexpr size_t most_inlined_bytes = size_t{4} << 20;
 constexpr std::string_view side_folder = "stillclick-pictures";
 constexpr size_t side_name_length = 24;
 
@@ -51,21 +51,24 @@ void Gallery::encode_sheet() {
 }
 
 void Gallery::collect_sheets(size_t left_encoding) {
-    for (; encoding_.size() > left_encoding; encoding_.pop_front())
-        sheets_.push_back(source_of(encoding_.front().get()));
+    for (; encoding_.size() > left_encoding; encoding_.pop_front()) {
+        const std::string png = encoding_.front().get();
+        sheets_.push_back(source_of(png, sha256(png)));
+    }
 }
 
 size_t Gallery::add_image(const std::string& png) {
-    const auto [known, is_new] = image_indexes_.try_emplace(sha256(png), images_.size());
-    if (is_new) images_.push_back(source_of(png));
+    const Digest hash = sha256(png);
+    const auto [known, is_new] = image_indexes_.try_emplace(hash, images_.size());
+    if (is_new) images_.push_back(source_of(png, hash));
     return known->second;
 }
 
-std::string Gallery::source_of(const std::string& png) {
+std::string Gallery::source_of(const std::string& png, const Digest& hash) {
     std::string address = "data:image/png;base64," + base64(png);
     inlined_bytes_ += address.size();
     if (inlined_bytes_ <= most_inlined_bytes) return address;
-    const std::string name = hexadecimal(sha256(png)).substr(0, side_name_length) + ".js";
+    const std::string name = hexadecimal(hash).substr(0, side_name_length) + ".js";
     write_file(folder_ / side_folder / name, fmt::format("document.currentScript.dataset.png = \"{}\";\n", address));
     files_.insert(name);
     return fmt::format("{}/{}", side_folder, name);

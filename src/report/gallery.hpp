@@ -37,7 +37,7 @@ private:
     size_t add_tile(Database& store, const StoredPicture::Tile& tile);
     void encode_sheet();
     void collect_sheets(size_t left_encoding);
-    std::string source_of(const std::string& png);
+    std::string source_of(const std::string& png, const Digest& hash);
 
     std::filesystem::path folder_;
     std::unordered_map<int64_t, size_t> picture_indexes_, tile_indexes_;

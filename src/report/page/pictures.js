@@ -172,6 +172,7 @@ function viewFor(step, chosen) {
 async function thumbnail(step, height) {
     const panes = step.after || step.before;
     if (!panes) return null;
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))); // the page is painted first
     const {canvas} = await shotOf(panes);
     const context = newCanvas(Math.ceil((canvas.width * height) / canvas.height), height);
     context.imageSmoothingQuality = 'high';
