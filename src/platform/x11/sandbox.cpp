@@ -69,20 +69,25 @@ std::vector<std::string> accessibility_bus_request() {
     return {"dbus-send", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress"};
 }
 
-Sandbox::Sandbox(const SessionOptions& options, const Environment& caller)
-    : address_{.cookie = new_cookie()}, environment_(isolated(caller, folder_.path())) {
+Sandbox::Sandbox(const SessionOptions& options, const Environment& caller) : address_{.cookie = new_cookie()} {
+    const std::string authority = folder_.write("authority", authority_file(address_.cookie));
+    posix::Program& server = start_server(options, caller, authority);
+
+    // The server takes longest to start, so all files are written meanwhile.
+    environment_ = isolated(caller, folder_.path());
     set_toolkit_options(environment_, options.screen.scale);
     turn_off_input_methods(environment_);
-    environment_["XAUTHORITY"] = folder_.write("authority", authority_file(address_.cookie));
+    environment_["XAUTHORITY"] = authority;
     for (const char* toolkit : {"gtk-3.0", "gtk-4.0"}) {
         folder_.write(fs::path("home/.config") / toolkit / "settings.ini", "[Settings]\ngtk-enable-animations=false\n");
     }
+    const fs::path settings = folder_.write("openbox.xml", window_manager_settings(options.recording));
+    link_bus_services(environment_, folder_.path() / "services");
 
-    start_server(options, caller);
+    address_.name = environment_["DISPLAY"] = ":" + announcement_of("X server", server);
     park_pointer(address_, options.screen.size);
     if (options.screen.scale != 1 && options.screen.scale < 2) scale_fonts(options.screen.scale);
     if (options.recording && options.visible) copy_layout(caller);
-    const fs::path settings = folder_.write("openbox.xml", window_manager_settings(options.recording));
     posix::Program& manager = start({{"openbox", "--sm-disable", "--config-file", settings}, environment_}, "openbox");
     furniture_.push_back(&manager);
     start_bus();
@@ -114,7 +119,8 @@ void Sandbox::finish(const posix::Launch& launch, std::string_view package) {
     if (!program.succeeded()) did_not_start(launch.command.front(), program);
 }
 
-void Sandbox::start_server(const SessionOptions& options, const Environment& caller) {
+posix::Program& Sandbox::start_server(const SessionOptions& options, const Environment& caller,
+                                      const std::string& authority) {
     const std::string size = fmt::format("{}x{}x24", options.screen.size.width, options.screen.size.height);
     std::vector<std::string> command{"Xvfb", "-screen", "0", size};
     if (options.visible) {
@@ -126,12 +132,11 @@ void Sandbox::start_server(const SessionOptions& options, const Environment& cal
         command = {"Xephyr", "-screen", size, "-title", "stillclick", "-no-host-grab"};
     }
 
-    command.insert(command.end(), {"-displayfd", "3", "-auth", environment_.at("XAUTHORITY"), "-nolisten", "tcp",
-                                   "-noreset", "-dpi", dpi_at(options.screen.scale), "-s", "0"});
+    command.insert(command.end(), {"-displayfd", "3", "-auth", authority, "-nolisten", "tcp", "-noreset", "-dpi",
+                                   dpi_at(options.screen.scale), "-s", "0"});
     // It has time to end, since only then does it remove its socket.
-    posix::Program& server = start({.command = command, .environment = caller, .announces = true, .grace = 5s},
-                                   options.visible ? "xserver-xephyr" : "xvfb");
-    address_.name = environment_["DISPLAY"] = ":" + announcement_of("X server", server);
+    return start({.command = command, .environment = caller, .announces = true, .grace = 5s},
+                 options.visible ? "xserver-xephyr" : "xvfb");
 }
 
 /// GTK 4 and Chromium take a fraction only from this resource. From 2 on, GTK would multiply it with its own scale.
@@ -144,7 +149,6 @@ void Sandbox::scale_fonts(double scale) {
 }
 
 void Sandbox::start_bus() {
-    link_bus_services(environment_, folder_.path() / "services");
     const std::string settings = folder_.write("bus.conf", bus_settings());
     posix::Program& bus =
         start({.command = {"dbus-daemon", "--nofork", "--config-file=" + settings, "--print-address=3"},

@@ -29,7 +29,8 @@ public:
 
 private:
     posix::Program& start(posix::Launch launch, std::string_view package);
-    void start_server(const SessionOptions& options, const Environment& caller);
+    posix::Program& start_server(const SessionOptions& options, const Environment& caller,
+                                 const std::string& authority);
     void scale_fonts(double scale);
     void start_bus();
     void copy_layout(const Environment& caller);
