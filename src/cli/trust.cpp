@@ -16,7 +16,7 @@
 namespace stillclick {
 namespace {
 
-std::string head_line(const std::string& head) { return head.empty() ? "" : "chain head " + head + "\n"; }
+std::string head_line(const std::string& head) { return head.empty() ? "" : "Chain head: " + head + "\n"; }
 
 class VerifyCommand : public StoreCommand {
 public:
@@ -79,7 +79,7 @@ public:
         const std::string head = chain_head(history.database());
         print_answer(as_json(), {{"runs", runs}, {"freed_bytes", freed}, {"dry_run", rules_.dry_run}, {"head", head}},
                      rules_.dry_run ? fmt::format("would remove {}\n", counted(runs, "run"))
-                                    : fmt::format("removed {} and freed {:.1f} MB\n{}", counted(runs, "run"),
+                                    : fmt::format("removed {} and freed {:.2f} MB\n{}", counted(runs, "run"),
                                                   static_cast<double>(freed) / 1e6, head_line(head)));
         return Ending::passed;
     }

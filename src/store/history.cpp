@@ -9,7 +9,7 @@
 namespace stillclick {
 namespace {
 
-const std::filesystem::path& existing_store(const std::filesystem::path& file) {
+std::filesystem::path existing_store(const std::filesystem::path& file) {
     std::error_code error;
     if (!exists(file, error) && !error) {
         throw UsageError(fmt::format("there is no store {}; run a script, or name one with --store", file.string()));

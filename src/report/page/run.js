@@ -30,7 +30,7 @@ function verdictOf(run) {
     const failure = run.status === 'failed' && step && step.failure;
     const word = run.status === 'error' ? 'Could not run' : run.status[0].toUpperCase() + run.status.slice(1);
     const facts = run.run ? [run.name, `${run.title}, version ${run.version}`, `run ${run.run}`, stepCounts(run),
-        elapsed(run.ms || 0), new Date(run.time || '').toLocaleString()] : [run.title];
+        elapsed(run.ms || 0), new Date(run.time || '').toLocaleString()] : [];
     return element('div', {class: `verdict ${run.status}`},
         element('h2', {}, element('strong', {}, word),
             step ? ` at line ${step.line}: ` : `: ${run.name || run.title}`,
