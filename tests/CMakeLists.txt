@@ -7,6 +7,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC schema Catch2::Catch2)
+link_packages(test_support pangocairo)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 # Each folder of tests is a program, such as unit_vision, that links only the layers it names.
@@ -37,7 +38,6 @@ suite(unit/store report)
 add_dependencies(unit_store stillclick)
 
 suite(unit/engine player recorder)
-link_packages(unit_engine pangocairo)
 
 suite(desktop/platform platform)
 

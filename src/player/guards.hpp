@@ -55,7 +55,7 @@ private:
                                         const std::vector<const Window*>& windows);
     NotYet not_found(const Query& query, const Round& round, const Sighted& sighted);
     std::optional<NotYet> uncover(const Round& round, const Window& window, const Rect& box);
-    std::optional<NotYet> judge_state(const Round& round, const Window& window, const Thing& thing);
+    std::optional<NotYet> judge_state(const Round& round, const Window& window, Thing& thing);
     std::optional<NotYet> judge_rest(const Window& window, const Thing& thing, const View& view);
     std::optional<NotYet> keep_single(Aim& aim, const Window& window, const View& view) const;
     std::optional<NotYet> judge_drop(const Round& round, Permit& permit);

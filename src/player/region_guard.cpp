@@ -130,11 +130,18 @@ std::variant<Guards::Sighted, NotYet> Guards::sight(const Query& query, const Ro
     return not_found(query, round, *best);
 }
 
-std::optional<NotYet> Guards::judge_state(const Round& round, const Window& window, const Thing& thing) {
+std::optional<NotYet> Guards::judge_state(const Round& round, const Window& window, Thing& thing) {
     const Query& query = *plan_.target;
     const View& view = round.seen->view(window);
     const bool hovered = thing.box.contains(round.seen->scene.pointer - window.box.tl());
-    const auto objection = object_to_state(query, thing, view, hovered);
+    auto objection = object_to_state(query, thing, view, hovered);
+    // The toolkit knows better than the pixels whether a widget is enabled or ticked.
+    if (!thing.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes))) {
+        const Widget* widget = widget_at(stage_.widgets(*round.seen, window), thing.label.empty() ? thing.box : thing.label);
+        if (widget != nullptr && widget->role != Role::label && widget->role != Role::area) thing.widget = *widget;
+        objection = object_to_state(query, thing, view, hovered);
+    }
+    if (plan_.step.via_accessibility && !thing.widget) return region_fails(Reason::target_missing, "it is not in an accessibility tree");
     if (!objection) return {};
     if (is_titled(window) && round.seen->scene.focus != window.id) bring_forward(window);
     if (objection->may_be_hover && round.effort != Effort::shapes && pointer_moves_ == 0) {
@@ -224,12 +231,6 @@ std::optional<NotYet> Guards::judge_pointer(const Round& round, const std::vecto
 
         permit.rest_on(grounds_of(thing, *plan_.target, seen, window));
         if (auto covered = uncover(round, window, grown(thing.label, thing.label.height / 2, 0))) return covered;
-        if (plan_.step.via_accessibility && !thing.widget) {
-            const Widget* widget =
-                widget_at(stage_.widgets(seen, window), thing.label.empty() ? thing.box : thing.label);
-            if (widget == nullptr) return region_fails(Reason::target_missing, "it is not in an accessibility tree");
-            thing.widget = *widget;
-        }
         if (auto wrong = judge_state(round, window, thing)) return wrong;
         const auto found = aim_at(*plan_.target, thing, view);
         if (!found) return region_fails(Reason::target_missing, "the point is outside it, or on something else");

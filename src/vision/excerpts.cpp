@@ -59,6 +59,14 @@ public:
         return false;
     }
 
+    /// Takes all of the reading, cut at this space of it.
+    bool take_both_sides(size_t space) const {
+        return std::ranges::any_of(cuts_near(space, true), [&](int cut) {
+            return says_(line_.colRange(0, cut), reading_.substr(0, space)) &&
+                   says_(line_.colRange(cut, line_.cols), reading_.substr(space + 1));
+        });
+    }
+
 private:
     bool take_space() {
         const size_t space = reading_.find(U' ', read_);
@@ -104,6 +112,12 @@ private:
 };
 
 }  // namespace
+
+bool holds_in_two_parts(const cv::Mat& coverage, const std::u32string& text, const Says& says) {
+    const size_t colon = text.find(U": ");
+    const size_t space = colon == std::u32string::npos ? text.rfind(U' ') : colon + 1;
+    return space != std::u32string::npos && Cutter(coverage, text, says).take_both_sides(space);
+}
 
 bool holds_pieces(const cv::Mat& coverage, const std::vector<std::u32string>& pieces, const std::u32string& reading,
                   const Says& says) {

@@ -15,4 +15,7 @@ using Says = std::function<bool(const cv::Mat& part, const std::u32string& text)
 bool holds_pieces(const cv::Mat& coverage, const std::vector<std::u32string>& pieces, const std::u32string& reading,
                   const Says& says);
 
+/// Whether the mark says the text in two parts that meet at a space, as a bold caption and its plain value do.
+bool holds_in_two_parts(const cv::Mat& coverage, const std::u32string& text, const Says& says);
+
 }  // namespace stillclick

@@ -74,7 +74,10 @@ struct Reader::State {
 
     bool says(const cv::Mat& coverage, const std::u32string& text) {
         const Verdict found = verdict(coverage, text);
-        return found == Verdict::proven || (found == Verdict::open && is_read_as(coverage, text));
+        if (found == Verdict::proven || (found == Verdict::open && is_read_as(coverage, text))) return true;
+        const auto is_proven = [&](const cv::Mat& part, const std::u32string& words) { return verdict(part, words) == Verdict::proven; };
+        return text.find(U' ') != std::u32string::npos && has_proportions_of(coverage, text) &&
+               reading(coverage, language_of(text), 0).text == text && holds_in_two_parts(coverage, text, is_proven);
     }
 
     /// The candidate, or the lookalike of it, that the mark is proven to say and no other text could.
@@ -99,6 +102,8 @@ struct Reader::State {
                 }))
                 break;
         }
+        const auto is_settled = [&](const cv::Mat& part, const std::u32string& words) { return settle(part, words) == words; };
+        if (!tried.empty() && holds_in_two_parts(coverage, tried[0], is_settled)) return tried[0];
         const bool plain = !tried.empty() && is_unmistakable(tried[0]) && verdict(coverage, tried[0]) == Verdict::open;
         return plain && is_read_as(coverage, tried[0]) ? std::optional(tried[0]) : std::nullopt;
     }

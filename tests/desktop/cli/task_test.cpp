@@ -142,6 +142,7 @@ TEST_CASE("Updating makes a new look the recorded one, and keeps the author's ed
     CHECK(studio.script_has("# Ships the rush order."));
     app.reset("--font 'DejaVu Serif 12'");
     const Replay again = studio.replay();
+    INFO(again.output);
     CHECK(again.passed());
     CHECK(reobserved(again) == 0);
     CHECK(app.events() == task_events);

@@ -1,39 +1,16 @@
 #include "fake_desktop.hpp"
 
-#include <pango/pangocairo.h>
-
-#include <opencv2/imgproc.hpp>
-
 #include "schema/text.hpp"
+#include "support/drawing.hpp"
 #include "vision/compare.hpp"
 
 namespace stillclick::testing {
 namespace {
 
-void draw_text(Image& image, const FakeItem& item) {
-    cairo_surface_t* surface = cairo_image_surface_create_for_data(image.data, CAIRO_FORMAT_ARGB32, image.cols,
-                                                                   image.rows, static_cast<int>(image.step));
-    cairo_t* cairo = cairo_create(surface);
-    PangoLayout* layout = pango_cairo_create_layout(cairo);
-    PangoFontDescription* font = pango_font_description_from_string("DejaVu Sans 15px");
-    pango_layout_set_font_description(layout, font);
-    pango_layout_set_text(layout, item.text.c_str(), -1);
-    Size size;
-    pango_layout_get_pixel_size(layout, &size.width, &size.height);
-    const Point margin((item.box.width - size.width) / 2, (item.box.height - size.height) / 2);
-    cairo_move_to(cairo, item.box.x + (item.on_click ? margin.x : 0), item.box.y + margin.y);
-    pango_cairo_show_layout(cairo, layout);
-    pango_font_description_free(font);
-    g_object_unref(layout);
-    cairo_destroy(cairo);
-    cairo_surface_destroy(surface);
-}
-
 Image draw(const FakeWindow& window) {
     Image image(window.box.size(), CV_8UC4, cv::Scalar(240, 240, 240, 255));
     for (const FakeItem& item : window.items) {
-        if (item.on_click) cv::rectangle(image, item.box, cv::Scalar(130, 130, 130, 255));
-        draw_text(image, item);
+        (item.on_click ? draw_button : draw_label)(image, item.box, item.text, "DejaVu Sans 15px");
     }
     return image;
 }
