@@ -37,8 +37,8 @@ void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const View& 
 bool may_say(Reader& reader, const Ink& ink, const Pattern& text) {
     const std::string piece = longest_piece(text);
     const std::string guess = reader.guess(ink, piece);
-    if (text.matches(guess)) return true;
-    return text.exact() && piece.size() > 3 && edit_distance(guess, piece) <= 1 && !reader.read(ink);
+    const bool is_close = text.matches(guess) || (text.exact() && piece.size() > 3 && edit_distance(guess, piece) <= 1);
+    return is_close && !reader.read(ink);
 }
 
 bool could_hold(const Rect& mark, const Pattern& text) {
@@ -58,13 +58,27 @@ void add_by_reading(std::vector<Sighting>& found, const Wanted& wanted, const Vi
     for (const Rect& mark : longest_piece(text).find(' ') == std::string::npos ? std::vector<Rect>{} : marks) {
         std::ranges::copy(halves_of(mark, view), std::back_inserter(places));
     }
-    for (const Rect& mark : places) {
-        if (is_sighted(found, mark) || !could_hold(mark, text)) continue;
-        const Ink ink = text_ink(mark, view, reader);
-        if (reader.confirms(ink, text, recorded)) {
-            found.push_back({mark, "OCR"});
-        } else if (may_say(reader, ink, text)) {
-            found.push_back({mark, "OCR", false});
+    std::erase_if(places, [&](const Rect& place) { return !could_hold(place, text); });
+    // A reading is cheap and a proof is not, least of all one that fails. The other places get their turn only if
+    // none that reads right is proven, and then only if they read nearly right: OCR is at its worst on a glyph or two.
+    const std::string piece = longest_piece(text);
+    const size_t letters = to_utf32(piece).size();
+    for (const bool reads_right : {true, false}) {
+        if (any_proven(found)) break;
+        for (const Rect& place : places) {
+            if (is_sighted(found, place)) continue;
+            const Ink ink = text_ink(place, view, reader);
+            const std::string guess = letters > 1 ? reader.guess(ink, piece) : std::string();
+            if (text.matches(guess) != reads_right) continue;
+            if (!reads_right && text.exact() && letters > 3 && 2 * edit_distance(guess, piece) > letters) continue;
+            if (reader.confirms(ink, text, recorded)) {
+                found.push_back({place, "OCR"});
+                for (const Rect& twin : view.marks_like(view.ink(place))) {
+                    if (std::ranges::count(marks, twin) > 0 && !is_sighted(found, twin)) found.push_back({twin, "OCR"});
+                }
+            } else if (may_say(reader, ink, text)) {
+                found.push_back({place, "OCR", false});
+            }
         }
     }
 }
