@@ -137,7 +137,7 @@ std::optional<NotYet> Guards::judge_state(const Round& round, const Window& wind
     auto objection = object_to_state(query, thing, view, hovered);
     // The toolkit knows better than the pixels whether a widget is enabled or ticked.
     if (!thing.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes))) {
-        const Widget* widget = widget_at(stage_.widgets(*round.seen, window), thing.label.empty() ? thing.box : thing.label);
+        const Widget* widget = control_of(stage_.widgets(*round.seen, window), thing.label.empty() ? thing.box : thing.label);
         if (widget != nullptr && widget->role != Role::label && widget->role != Role::area) thing.widget = *widget;
         objection = object_to_state(query, thing, view, hovered);
     }

@@ -66,9 +66,14 @@ void find_labelled(Finding& finding, const Query& query, const View& view, const
         }
         Thing thing = thing_around(view, sighting.box);
         thing.how = sighting.how;
-        const Widget* widget = senses != nullptr ? widget_at(senses->widgets(), sighting.box) : nullptr;
+        const Widget* widget = senses != nullptr ? control_of(senses->widgets(), sighting.box) : nullptr;
         if (widget != nullptr) thing.widget = *widget;
         finding.things.push_back(std::move(thing));
+    }
+    // A heading with a button's text was in another font when recorded, and so needed no telling apart then.
+    const auto is_same_kind = [&](const Thing& thing) { return thing.framed == query.recorded->thing.framed; };
+    if (senses != nullptr && query.recorded && std::ranges::any_of(finding.things, is_same_kind)) {
+        turn_down(finding, query, "it is another kind of thing", std::not_fn(is_same_kind));
     }
     if (query.target.role) keep_role(finding, query, view);
     if (query.recorded && query.recorded->thing.framed) {

@@ -41,16 +41,23 @@ bool may_say(Reader& reader, const Ink& ink, const Pattern& text) {
     return is_close && !reader.read(ink);
 }
 
-bool could_hold(const Rect& mark, const Pattern& text) {
+bool could_hold(const Rect& mark, const Wanted& wanted) {
+    const Pattern& text = *wanted.text;
     size_t letters = 0;
     for (const std::string& piece : text.pieces()) letters += to_utf32(piece).size();
     if (letters < 3) return !text.exact() || mark.width < 8 * mark.height;
     const double each = 1.0 * mark.width / mark.height / static_cast<double>(letters);
-    return each > 0.22 && (each < 1.9 || !text.exact());
+    if (each < 0.22 || (each > 1.9 && text.exact())) return false;
+    // No font changes a text's proportions by more than this.
+    return !text.exact() || wanted.looks.empty() || std::ranges::any_of(wanted.looks, [&](const Look& look) {
+        const double change = 1.0 * mark.width * look.box.height / (mark.height * look.box.width);
+        return change > 0.62 && change < 1.55;
+    });
 }
 
+/// With `one_style`, a sighting in a font that is known already is enough, and its twins in other fonts are not sought.
 void add_by_reading(std::vector<Sighting>& found, const Wanted& wanted, const View& view, Reader& reader,
-                    const std::vector<Rect>& marks) {
+                    const std::vector<Rect>& marks, bool one_style) {
     const Pattern& text = *wanted.text;
     const Ink* recorded = wanted.looks.empty() ? nullptr : &wanted.looks.front().ink;
     std::vector<Rect> places = with_joins(marks, view);
@@ -58,11 +65,17 @@ void add_by_reading(std::vector<Sighting>& found, const Wanted& wanted, const Vi
     for (const Rect& mark : longest_piece(text).find(' ') == std::string::npos ? std::vector<Rect>{} : marks) {
         std::ranges::copy(halves_of(mark, view), std::back_inserter(places));
     }
-    std::erase_if(places, [&](const Rect& place) { return !could_hold(place, text); });
+    std::erase_if(places, [&](const Rect& place) { return !could_hold(place, wanted); });
     // A reading is cheap and a proof is not, least of all one that fails. The other places get their turn only if
     // none that reads right is proven, and then only if they read nearly right: OCR is at its worst on a glyph or two.
     const std::string piece = longest_piece(text);
     const size_t letters = to_utf32(piece).size();
+    for (const Rect& place : one_style && text.exact() ? places : std::vector<Rect>{}) {
+        const Ink ink = view.ink(place);
+        if (!is_sighted(found, place) && reader.recognises(ink, piece) && reader.confirms(ink, text, recorded)) {
+            found.push_back({place, "OCR"});
+        }
+    }
     for (const bool reads_right : {true, false}) {
         if (any_proven(found)) break;
         for (const Rect& place : places) {
@@ -150,7 +163,7 @@ std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const S
     if (!wanted.text) return find_picture(wanted, view, senses, marks, std::move(found));
     if (marks.empty()) return found;
     add_by_tree(found, *wanted.text, view, *senses, marks);
-    if (!any_proven(found)) add_by_reading(found, wanted, view, senses->reader, marks);
+    if (!any_proven(found)) add_by_reading(found, wanted, view, senses->reader, marks, filter != nullptr);
     return found;
 }
 

@@ -110,6 +110,16 @@ const Widget* widget_at(const std::vector<Widget>& widgets, const Rect& box) {
     return best;
 }
 
+const Widget* control_of(const std::vector<Widget>& widgets, const Rect& label) {
+    const Widget* own = widget_at(widgets, label);
+    if (own != nullptr && own->role != Role::label && own->role != Role::area) return own;
+    const auto ticked = std::ranges::find_if(widgets, [&](const Widget& widget) {
+        return (widget.role == Role::checkbox || widget.role == Role::radio) && in_row(widget.box, label) &&
+               widget.box.x < label.x && 2 * gap(widget.box, label).x <= 3 * label.height && widget.box.width < 3 * label.height;
+    });
+    return ticked == widgets.end() ? own : &*ticked;
+}
+
 std::optional<std::string> claimed_text(const std::vector<Widget>& widgets, const View& view, const Rect& mark) {
     const Widget* smallest = nullptr;
     const auto text_of = [](const Widget& widget) { return widget.role == Role::text ? widget.value : widget.name; };

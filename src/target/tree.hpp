@@ -12,6 +12,9 @@ std::vector<Widget> fitted(std::vector<Widget> widgets, const View& view);
 /// The smallest widget that holds the middle of the box. A label gives way to the control around it.
 const Widget* widget_at(const std::vector<Widget>& widgets, const Rect& box);
 
+/// The widget at the label or, where that is mere text, the check box or radio button just before it.
+const Widget* control_of(const std::vector<Widget>& widgets, const Rect& label);
+
 /// The text that the tree claims for this mark: that of the widget around it, if the mark is all of its text and has
 /// the proportions for it.
 std::optional<std::string> claimed_text(const std::vector<Widget>& widgets, const View& view, const Rect& mark);

@@ -209,6 +209,11 @@ Verdict Prover::prove(const cv::Mat& coverage, const std::u32string& text) {
     return Verdict::proven;
 }
 
+bool Prover::fits_familiar_style(const cv::Mat& coverage, const std::u32string& text) {
+    const Overlay mark(coverage);
+    return std::ranges::any_of(recent_, [&](const Style& style) { return is_proof(fit_in(mark, text, style), text); });
+}
+
 void Prover::remember(const Style& style) {
     std::erase(recent_, style);
     recent_.push_front(style);

@@ -28,6 +28,9 @@ public:
     /// The one character that the mark is, in a style that other text has shown. OCR is poor at these.
     std::optional<char32_t> lone_character(const cv::Mat& coverage);
 
+    /// Whether the text gives the mark in a style that has been proven before.
+    bool fits_familiar_style(const cv::Mat& coverage, const std::u32string& text);
+
 private:
     Fit best_fit(const Overlay& mark, const std::u32string& text);
     Fit fit_in(const Overlay& mark, const std::u32string& text, const Style& style);

@@ -150,6 +150,12 @@ std::optional<std::string> Reader::read(const Ink& ink) {
     return *known;
 }
 
+bool Reader::recognises(const Ink& ink, std::string_view text) {
+    const std::u32string letters = to_utf32(text);
+    return state_->prover_slot && could_be_text(ink.coverage) && has_proportions_of(ink.coverage, letters) &&
+           state_->prover_slot->fits_familiar_style(ink.coverage, letters);
+}
+
 bool Reader::confirms(const Ink& ink, const Pattern& pattern, const Ink* recorded) {
     if (!could_be_text(ink.coverage)) return false;
     state_->forget_if_full();

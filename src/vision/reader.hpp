@@ -26,6 +26,10 @@ public:
     /// A mark that is far from the pattern is turned down by its proportions or by one reading.
     bool confirms(const Ink& ink, const Pattern& pattern, const Ink* recorded = nullptr);
 
+    /// Whether the mark is the text in a font that earlier marks were proven to have. It costs no OCR, so it suits
+    /// sifting many marks; only confirms() approves one.
+    bool recognises(const Ink& ink, std::string_view text);
+
 private:
     struct State;
     std::unique_ptr<State> state_;

@@ -97,10 +97,13 @@ bool is_pale_outline(const Figure& figure) {
     for (int i = 0; i < box.area(); ++i) {
         const int x = i % box.width;
         const auto* row = figure.image.ptr<Pixel>(box.y + i / box.width) + box.x;
-        if (distance(row[x], row[box.width - 1 - x]) > 28 || distance(row[x], figure.paper) > 180) return false;
+        // At a fractional scale, one side of a line is smoothed otherwise than the other.
+        const auto mirrors = [&](int shift) { return distance(row[x], row[std::clamp(box.width - 1 - x + shift, 0, box.width - 1)]) <= (shift == 0 ? 28 : 40); };
+        const bool is_symmetrical = mirrors(0) || (box.height >= 16 && (mirrors(-1) || mirrors(1)));
+        if (!is_symmetrical || distance(row[x], figure.paper) > 180) return false;
     }
     const bool thin = distance(figure.at(0.19, 0.5), figure.at(0.5, 0.5)) <= 2 * visible;
-    return thin && box.height >= 12 && distance(figure.at(0.01, 0.5), figure.at(0.5, 0.01)) <= 28;
+    return thin && box.height >= 12 && distance(figure.at(0.01, 0.5), figure.at(0.5, 0.01)) <= (box.height >= 16 ? 80 : 28);
 }
 
 /// A web page may keep its white widgets on any background.

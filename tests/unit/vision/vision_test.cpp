@@ -4,6 +4,7 @@
 
 #include "schema/errors.hpp"
 #include "support/catch.hpp"
+#include "support/drawing.hpp"
 #include "support/scratch.hpp"
 #include "vision/compare.hpp"
 #include "vision/reader.hpp"
@@ -242,6 +243,28 @@ TEST_CASE("A patch is found wherever its very pixels are") {
     image.at<cv::Vec4b>(23, 44)[0] ^= 1;
     CHECK(find_exact(image, patch) == std::vector<Rect>{{0, 0, 9, 7}, {91, 53, 9, 7}});
     CHECK(find_exact(patch, image).empty());
+}
+
+TEST_CASE("A sign is not the digit that a font of dingbats draws that way, nor is a dot any other sign") {
+    const auto drawn = [](const std::string& text) {
+        Image image = blank(60, 40);
+        testing::draw_label(image, {20, 0, 40, 40}, text, "Noto Sans 15px");
+        return ink_of(image, segment(image).marks.at(0).box);
+    };
+    CHECK(says(drawn("×"), "×"));
+    CHECK_FALSE(says(drawn("×"), "5"));
+    CHECK(says(drawn("."), "."));
+    for (const char* other : {"\\*", "-", "o"}) CHECK_FALSE(says(drawn("."), other));
+}
+
+TEST_CASE("A bold caption with a plain value is one text") {
+    Image image = blank(200, 40);
+    testing::draw_label(image, {10, 0, 100, 40}, "Total:", "DejaVu Sans Bold 15px");
+    testing::draw_label(image, {segment(image).marks.at(0).box.br().x + 6, 0, 100, 40}, "4200", "DejaVu Sans 15px");
+    const Ink ink = ink_of(image, segment(image).marks.at(0).box);
+    CHECK(reader().read(ink) == "Total: 4200");
+    CHECK(says(ink, "Total: 4200"));
+    CHECK_FALSE(says(ink, "Total: 4280"));
 }
 
 }  // namespace stillclick
