@@ -25,8 +25,8 @@ Table draw_table(const std::string& font, int turn) {
     Table table;
     for (int row = 0; row < rows; ++row) {
         const int y = 20 + 43 * ((row + turn) % rows);
-        const std::array cells{fmt::format("Invoice {}", 1040 + row), std::string("Harbour Supplies"), std::string("Net 30"),
-                               std::string("Open"), std::string("Warehouse north")};
+        const std::array cells{fmt::format("Invoice {}", 1040 + row), std::string("Harbour Supplies"),
+                               std::string("Net 30"), std::string("Open"), std::string("Warehouse north")};
         for (size_t column = 0; column < cells.size(); ++column) {
             testing::draw_label(image, {30 + 300 * static_cast<int>(column), y, 280, 34}, cells.at(column), font);
         }
@@ -52,9 +52,11 @@ double median_ms(int runs, const std::function<void()>& work) {
 Query record(const Table& table) {
     Reader reader;
     const Point point = centre(table.button);
-    const Description description = describe_subject({table.view}, subject_at(*table.view, point, {}, false), point, {reader});
+    const Description description =
+        describe_subject({table.view}, subject_at(*table.view, point, {}, false), point, {reader});
     Query query{description.target, description.names.front().wanted()};
-    for (size_t index = 1; index < description.names.size(); ++index) query.near.push_back(description.names[index].wanted());
+    for (size_t index = 1; index < description.names.size(); ++index)
+        query.near.push_back(description.names[index].wanted());
     attach_recording(query, {table.view, description.region});
     return query;
 }
@@ -68,7 +70,8 @@ void find_again(const Query& query, const Table& table, Reader* reader) {
         const Senses senses{*reader, [&]() -> auto& { return no_tree; }};
         finding = find(query, view, &senses);
     }
-    if (finding.things.size() != 1 || !overlaps(finding.things[0].box, table.button)) throw std::runtime_error("not found");
+    if (finding.things.size() != 1 || !overlaps(finding.things[0].box, table.button))
+        throw std::runtime_error("not found");
 }
 
 void run() {
@@ -100,9 +103,7 @@ void run() {
 }  // namespace
 }  // namespace stillclick
 
-int main() try {
-    stillclick::run();
-} catch (const std::exception& error) {
+int main() try { stillclick::run(); } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);
     return 1;
 }

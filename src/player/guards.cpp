@@ -26,11 +26,11 @@ bool shows_the_screenshot(const Plan& plan, const Permit& permit) {
     if (equal_in(*plan.screenshot, view, whole)) return true;
     // What was clicked last may still be fading.
     std::vector<Rect> masks = plan.notes.live;
-    for (const Point pointer : {permit.seen->scene.pointer - permit.window->box.tl(), plan.notes.pointer.value_or(Point(-99, -99))}) {
+    for (const Point pointer :
+         {permit.seen->scene.pointer - permit.window->box.tl(), plan.notes.pointer.value_or(Point(-99, -99))}) {
         masks.push_back(grown({pointer, Size()}, 24, 24));
     }
-    return
-           (colour_distance(plan.screenshot->main_colour(whole), view.main_colour(whole)) <= 6 &&
+    return (colour_distance(plan.screenshot->main_colour(whole), view.main_colour(whole)) <= 6 &&
             same_arrangement(*plan.screenshot, view, masks));
 }
 

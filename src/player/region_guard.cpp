@@ -42,8 +42,9 @@ std::optional<NotYet> Guards::uncover(const Round& round, const Window& window, 
     const Window& cover = *covers.front();
     if (is_titled(cover) && (!cover.ours || windows_.is_expected(cover))) bring_forward(round.seen->home_of(window));
     // Not every toolkit says that a tooltip is one, but no menu has a single entry and is in a recorded step's way.
-    const bool may_be_tooltip = cover.ours && !is_titled(cover) && is_titled(window) &&
-                                (cover.kind == WindowKind::tooltip || plan_.screenshot || round.seen->view(cover).layout().marks.size() == 1);
+    const bool may_be_tooltip =
+        cover.ours && !is_titled(cover) && is_titled(window) &&
+        (cover.kind == WindowKind::tooltip || plan_.screenshot || round.seen->view(cover).layout().marks.size() == 1);
     if (may_be_tooltip && round.effort != Effort::shapes) move_pointer(corner_of(window));
     return region_fails(Reason::target_covered, describe(cover) + " over it");
 }
@@ -137,11 +138,13 @@ std::optional<NotYet> Guards::judge_state(const Round& round, const Window& wind
     auto objection = object_to_state(query, thing, view, hovered);
     // The toolkit knows better than the pixels whether a widget is enabled or ticked.
     if (!thing.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes))) {
-        const Widget* widget = control_of(stage_.widgets(*round.seen, window), thing.label.empty() ? thing.box : thing.label);
+        const Widget* widget =
+            control_of(stage_.widgets(*round.seen, window), thing.label.empty() ? thing.box : thing.label);
         if (widget != nullptr && widget->role != Role::label && widget->role != Role::area) thing.widget = *widget;
         objection = object_to_state(query, thing, view, hovered);
     }
-    if (plan_.step.via_accessibility && !thing.widget) return region_fails(Reason::target_missing, "it is not in an accessibility tree");
+    if (plan_.step.via_accessibility && !thing.widget)
+        return region_fails(Reason::target_missing, "it is not in an accessibility tree");
     if (!objection) return {};
     if (is_titled(window) && round.seen->scene.focus != window.id) bring_forward(window);
     if (objection->may_be_hover && round.effort != Effort::shapes && pointer_moves_ == 0) {

@@ -14,7 +14,7 @@ struct RecordOptions {
     std::string stem;                    ///< the script's file name without its ending; secrets are named after it
     std::optional<std::string> account;  ///< the name to look for
     std::string home;                    ///< the app's HOME, which is written as `${HOME}`
-    std::string folder;  ///< its working folder, which is written as `*`
+    std::string folder;                  ///< its working folder, which is written as `*`
     Duration start_timeout = 60s;
     /// Called once, when the app has a window and input is being captured.
     std::function<void()> on_ready;

@@ -101,7 +101,8 @@ void Scribe::close_step(const Episode& episode, Instant until) {
     const EffectHints hints{.widgets = [&](const Window& window) { return episode.sight(after, window.id).widgets; },
                             .counts =
                                 [&](const Window& window, const Rect& mark) {
-                                    return !shows_mark(*open_->unhovered, window.id, after.view(window), mark) && came_of_gesture(episode, after, window, mark, open_->place, open_->ended);
+                                    return !shows_mark(*open_->unhovered, window.id, after.view(window), mark) &&
+                                           came_of_gesture(episode, after, window, mark, open_->place, open_->ended);
                                 },
                             .typed = open_->typed,
                             .scrolled = std::holds_alternative<Scroll>(draft.step.action)};

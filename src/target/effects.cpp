@@ -42,27 +42,30 @@ bool is_on_ground(const View& dialog, const Rect& mark) {
     const Size size = dialog.whole().size();
     return colour_distance(paper, dialog.main_colour({0, 2, size.width, 2})) <= 2 ||
            colour_distance(paper, dialog.main_colour({0, size.height - 4, size.width, 2})) <= 2 ||
-           (dialog.layout().marks.size() <= most_message_lines && colour_distance(paper, dialog.main_colour(dialog.whole())) <= 2);
+           (dialog.layout().marks.size() <= most_message_lines &&
+            colour_distance(paper, dialog.main_colour(dialog.whole())) <= 2);
 }
 
 bool is_in_line_field(const std::vector<Rect>& fields, const Rect& mark) {
-    return std::ranges::any_of(fields, [&](const Rect& field) { return encloses(field, mark) && field.height < 4 * mark.height; });
+    return std::ranges::any_of(
+        fields, [&](const Rect& field) { return encloses(field, mark) && field.height < 4 * mark.height; });
 }
 
 /// What a file chooser lists depends on the machine, not on the app.
 bool is_listed_in_dialog(const Window& window, const View& view, const Rect& mark) {
-    return window.kind == WindowKind::dialog && is_crowded(view) &&
-           !is_on_ground(view, mark) && !is_in_line_field(fields_in(view), mark);
+    return window.kind == WindowKind::dialog && is_crowded(view) && !is_on_ground(view, mark) &&
+           !is_in_line_field(fields_in(view), mark);
 }
 
 std::vector<Rect> appeared_in(const Window& window, const Observation& before, const Observation& after,
                               const EffectHints& hints) {
     const View& view = after.view(window);
     const bool is_new_dialog = window.kind == WindowKind::dialog && before.window(window.id) == nullptr;
-    std::vector<Rect> marks = is_new_dialog ? message_marks(view, hints.widgets(window)) : new_marks(view, before, window.id);
+    std::vector<Rect> marks =
+        is_new_dialog ? message_marks(view, hints.widgets(window)) : new_marks(view, before, window.id);
     std::erase_if(marks, [&](const Rect& mark) {
-        return mark.height < 5 || mark.width < 3 || is_cut(after, window, mark) || is_masked(view.ink(mark)) || is_listed_in_dialog(window, view, mark) ||
-               (hints.counts && !hints.counts(window, mark));
+        return mark.height < 5 || mark.width < 3 || is_cut(after, window, mark) || is_masked(view.ink(mark)) ||
+               is_listed_in_dialog(window, view, mark) || (hints.counts && !hints.counts(window, mark));
     });
     if (hints.scrolled && marks.size() > 1) return {};
     std::ranges::stable_partition(marks, [&](const Rect& mark) { return !thing_around(view, mark).framed; });

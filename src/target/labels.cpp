@@ -26,7 +26,8 @@ void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const View& 
         for (const Rect& mark : marks) {
             if (!overlaps(widget.box, mark) || is_sighted(found, mark)) continue;
             const auto claim = claimed_text(widgets, view, mark);
-            if (claim && text.matches(*claim) && bears_out(senses.reader, text_ink(mark, view, senses.reader), *claim)) {
+            if (claim && text.matches(*claim) &&
+                bears_out(senses.reader, text_ink(mark, view, senses.reader), *claim)) {
                 found.push_back({mark, "accessibility"});
             }
         }
@@ -70,7 +71,7 @@ void add_by_reading(std::vector<Sighting>& found, const Wanted& wanted, const Vi
     // none that reads right is proven, and then only if they read nearly right: OCR is at its worst on a glyph or two.
     const std::string piece = longest_piece(text);
     const size_t letters = to_utf32(piece).size();
-    for (const Rect& place : one_style && text.exact() ? places : std::vector<Rect>{}) {
+    for (const Rect& place : one_style&& text.exact() ? places : std::vector<Rect>{}) {
         const Ink ink = view.ink(place);
         if (!is_sighted(found, place) && reader.recognises(ink, piece) && reader.confirms(ink, text, recorded)) {
             found.push_back({place, "OCR"});
@@ -134,7 +135,8 @@ bool bears_out(Reader& reader, const Ink& ink, const std::string& claim) {
     const bool is_short = to_utf32(claim).size() < 5;
     if ((guess == claim && !is_short) || reader.confirms(ink, Pattern::literal(claim))) return true;
     if (reader.read(ink)) return false;
-    // In a font that is not installed, OCR may slip on a letter of a word. A slip in a number is not told from a change.
+    // In a font that is not installed, OCR may slip on a letter of a word. A slip in a number is not told from a
+    // change.
     const bool is_words = !is_short && claim.find_first_of("0123456789") == std::string::npos;
     return guess == claim || (is_words && edit_distance(guess, claim) == 1);
 }

@@ -10,9 +10,12 @@ bool is_new(const Ink& ink, const View& now, const Observation& before, WindowId
     const std::vector<Rect> visible = then.marks_like(ink);
     size_t count = visible.size();
     if (before.uncovered_views.contains(window) && !before.covers(*was, then.whole()).empty()) {
-        const auto is_hidden = [&](const Rect& mark) { return !overlaps_any(visible, mark) && before.may_be_cut(*was, mark); };
+        const auto is_hidden = [&](const Rect& mark) {
+            return !overlaps_any(visible, mark) && before.may_be_cut(*was, mark);
+        };
         for (const SharedView& uncovered : before.uncovered_views.at(window)) {
-            count = std::max<size_t>(count, visible.size() + std::ranges::count_if(uncovered->marks_like(ink), is_hidden));
+            count =
+                std::max<size_t>(count, visible.size() + std::ranges::count_if(uncovered->marks_like(ink), is_hidden));
         }
     }
     // Ink that spans two marks is like none of them, and is shown once.

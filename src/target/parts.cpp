@@ -50,7 +50,8 @@ std::vector<Rect> halves_of(const Rect& mark, const View& view) {
     const cv::Mat coverage = view.ink(mark).coverage;
     std::vector<cv::Range> spaces = spaces_in(coverage);
     std::ranges::sort(spaces, std::greater{}, &cv::Range::size);
-    if (spaces.size() < 2 || 5 * spaces[0].size() < 7 * spaces[1].size() || 5 * spaces[0].size() < 3 * mark.height) return {};
+    if (spaces.size() < 2 || 5 * spaces[0].size() < 7 * spaces[1].size() || 5 * spaces[0].size() < 3 * mark.height)
+        return {};
     return sides_of(spaces[0], coverage, mark);
 }
 
@@ -61,8 +62,8 @@ Ink text_ink(const Rect& mark, const View& view, Reader& reader) {
         const Rect& icon = sides[0];
         if (5 * icon.width > 7 * mark.height) break;
         // An icon is about square, reaches higher than the letters, and is none.
-        if (2 * icon.width > icon.height && icon.y < sides[1].y && icon.height >= 10 && icon.height >= sides[1].height - 1 &&
-            !reader.read(view.ink(icon))) {
+        if (2 * icon.width > icon.height && icon.y < sides[1].y && icon.height >= 10 &&
+            icon.height >= sides[1].height - 1 && !reader.read(view.ink(icon))) {
             return view.ink(sides[1]);
         }
     }

@@ -12,7 +12,8 @@ namespace {
 constexpr int minutes_of_slack = 3;
 
 void add_times(std::vector<std::string>& found, const std::string& text, const std::tm& now) {
-    static const std::regex time_of_day(R"((\d{1,2})(?::|：|(?:\xE2\x80\x8E)?∶)(\d{2})((?::|：|(?:\xE2\x80\x8E)?∶)\d{2}([.,]\d+)?)?( ?[AaPp][Mm]\b)?)");
+    static const std::regex time_of_day(
+        R"((\d{1,2})(?::|：|(?:\xE2\x80\x8E)?∶)(\d{2})((?::|：|(?:\xE2\x80\x8E)?∶)\d{2}([.,]\d+)?)?( ?[AaPp][Mm]\b)?)");
     constexpr int half_a_day = 12 * 60;
     for (std::sregex_iterator match(text.begin(), text.end(), time_of_day), end; match != end; ++match) {
         const int shown = 60 * std::stoi(match->str(1)) + std::stoi(match->str(2));

@@ -34,7 +34,8 @@ std::optional<Objection> compare_colours(const Recorded& recorded, const Thing& 
     const bool hover_differs = hovered != (recorded.pointer && recorded.thing.box.contains(*recorded.pointer));
     const bool one_theme = same_theme(*recorded.view, view);
     // Another theme may set its text on a paler face, but would not leave a disabled label pure white or black.
-    const bool at_full_strength = !one_theme && (colour_distance(is.colour, Colour::all(255)) < 24 || colour_distance(is.colour, {}) < 24);
+    const bool at_full_strength =
+        !one_theme && (colour_distance(is.colour, Colour::all(255)) < 24 || colour_distance(is.colour, {}) < 24);
     // A widget may be greyed out and deaf although its tree calls it enabled. In one theme the pixels leave no doubt.
     if (!thing.label.empty() && (one_theme || !thing.widget) && !at_full_strength) {
         const double theme_gain = one_theme ? 1 : view.ordinary_contrast() / recorded.view->ordinary_contrast();

@@ -115,7 +115,8 @@ const Widget* control_of(const std::vector<Widget>& widgets, const Rect& label) 
     if (own != nullptr && own->role != Role::label && own->role != Role::area) return own;
     const auto ticked = std::ranges::find_if(widgets, [&](const Widget& widget) {
         return (widget.role == Role::checkbox || widget.role == Role::radio) && in_row(widget.box, label) &&
-               widget.box.x < label.x && 2 * gap(widget.box, label).x <= 3 * label.height && widget.box.width < 3 * label.height;
+               widget.box.x < label.x && 2 * gap(widget.box, label).x <= 3 * label.height &&
+               widget.box.width < 3 * label.height;
     });
     return ticked == widgets.end() ? own : &*ticked;
 }

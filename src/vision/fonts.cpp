@@ -31,14 +31,17 @@ bool is_usable(const FcPattern* pattern) {
            FcPatternGetCharSet(pattern, FC_CHARSET, 0, &characters) == FcResultMatch;
 }
 
-/// A symbol font gives itself away by what it calls the glyph for "a": a60, alpha. A text font calls it a, or numbers it.
+/// A symbol font gives itself away by what it calls the glyph for "a": a60, alpha. A text font calls it a, or numbers
+/// it.
 bool names_another_glyph(hb_font_t* font) {
     hb_codepoint_t glyph = 0;
     std::array<char, 32> name{};
-    if (!hb_font_get_nominal_glyph(font, 'a', &glyph) || !hb_font_get_glyph_name(font, glyph, name.data(), name.size())) return false;
+    if (!hb_font_get_nominal_glyph(font, 'a', &glyph) || !hb_font_get_glyph_name(font, glyph, name.data(), name.size()))
+        return false;
     const std::string_view called(name.data());
     const std::array numberings{"a.", "uni", "cid", "gid", "glyph"};
-    return called != "a" && !called.empty() && std::ranges::none_of(numberings, [&](const char* start) { return called.starts_with(start); });
+    return called != "a" && !called.empty() &&
+           std::ranges::none_of(numberings, [&](const char* start) { return called.starts_with(start); });
 }
 
 }  // namespace

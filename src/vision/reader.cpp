@@ -75,7 +75,9 @@ struct Reader::State {
     bool says(const cv::Mat& coverage, const std::u32string& text) {
         const Verdict found = verdict(coverage, text);
         if (found == Verdict::proven || (found == Verdict::open && is_read_as(coverage, text))) return true;
-        const auto is_proven = [&](const cv::Mat& part, const std::u32string& words) { return verdict(part, words) == Verdict::proven; };
+        const auto is_proven = [&](const cv::Mat& part, const std::u32string& words) {
+            return verdict(part, words) == Verdict::proven;
+        };
         return text.find(U' ') != std::u32string::npos && has_proportions_of(coverage, text) &&
                reading(coverage, language_of(text), 0).text == text && holds_in_two_parts(coverage, text, is_proven);
     }
@@ -102,7 +104,9 @@ struct Reader::State {
                 }))
                 break;
         }
-        const auto is_settled = [&](const cv::Mat& part, const std::u32string& words) { return settle(part, words) == words; };
+        const auto is_settled = [&](const cv::Mat& part, const std::u32string& words) {
+            return settle(part, words) == words;
+        };
         if (!tried.empty() && holds_in_two_parts(coverage, tried[0], is_settled)) return tried[0];
         const bool plain = !tried.empty() && is_unmistakable(tried[0]) && verdict(coverage, tried[0]) == Verdict::open;
         return plain && is_read_as(coverage, tried[0]) ? std::optional(tried[0]) : std::nullopt;
@@ -164,7 +168,8 @@ bool Reader::confirms(const Ink& ink, const Pattern& pattern, const Ink* recorde
     for (const std::string& piece : pattern.pieces()) literal += pieces.emplace_back(to_utf32(piece));
     if (pattern.exact()) {
         const bool open = state_->verdict(ink.coverage, literal) == Verdict::open;
-        if ((open && recorded && one_hand_other_glyph(*recorded, ink)) || !state_->says(ink.coverage, literal)) return false;
+        if ((open && recorded && one_hand_other_glyph(*recorded, ink)) || !state_->says(ink.coverage, literal))
+            return false;
         if (literal.size() > 1) return true;
         // Small enough, any sign is a dot. One glyph counts only if it is not plainly another.
         const auto other = read(ink);

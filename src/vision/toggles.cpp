@@ -98,12 +98,19 @@ bool is_pale_outline(const Figure& figure) {
         const int x = i % box.width;
         const auto* row = figure.image.ptr<Pixel>(box.y + i / box.width) + box.x;
         // At a fractional scale, one side of a line is smoothed otherwise than the other.
-        const auto mirrors = [&](int shift) { return distance(row[x], row[std::clamp(box.width - 1 - x + shift, 0, box.width - 1)]) <= (shift == 0 ? 28 : 40); };
-        const bool is_symmetrical = mirrors(0) || (box.height >= 16 && (mirrors(-1) || mirrors(1)));
+        const auto mirrored = [&](int shift) {
+            return colour_of(row[std::clamp(box.width - 1 - x + shift, -1, box.width)])[1];
+        };
+        const bool has_margin = box.height >= 16 && encloses(bounds(figure.image), grown(box, 1, 0));
+        const auto [darkest, lightest] =
+            has_margin ? std::minmax({mirrored(-1), mirrored(0), mirrored(1)}) : std::minmax({mirrored(0)});
+        const int shade = colour_of(row[x])[1];
+        const bool is_symmetrical = shade >= darkest - 28 && shade <= lightest + 28;
         if (!is_symmetrical || distance(row[x], figure.paper) > 180) return false;
     }
     const bool thin = distance(figure.at(0.19, 0.5), figure.at(0.5, 0.5)) <= 2 * visible;
-    return thin && box.height >= 12 && distance(figure.at(0.01, 0.5), figure.at(0.5, 0.01)) <= (box.height >= 16 ? 80 : 28);
+    return thin && box.height >= 12 &&
+           distance(figure.at(0.01, 0.5), figure.at(0.5, 0.01)) <= (box.height >= 16 ? 80 : 28);
 }
 
 /// A web page may keep its white widgets on any background.

@@ -108,8 +108,10 @@ std::vector<Rect> take_dotted_lines(std::vector<Piece>& pieces) {
 void take_faint_lines(std::vector<Piece>& pieces, std::vector<Rect>& lines) {
     for (Piece& piece : pieces) {
         const Rect& box = piece.box;
-        if (box.width < 20 || piece.strength >= 100 || piece.area == 0 || piece.area > box.width + 2 * box.height) continue;
-        if (std::ranges::none_of(lines, [&](const Rect& line) { return overlaps(grown(line, border, border), box); })) continue;
+        if (box.width < 20 || piece.strength >= 100 || piece.area == 0 || piece.area > box.width + 2 * box.height)
+            continue;
+        if (std::ranges::none_of(lines, [&](const Rect& line) { return overlaps(grown(line, border, border), box); }))
+            continue;
         lines.push_back(box);
         piece.area = 0;
     }

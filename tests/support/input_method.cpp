@@ -36,7 +36,8 @@ void start_input_method(Desk& desk, const std::string& name, const std::string& 
 void type_until_converted(Hand& hand, const Fixture& form) {
     wait_until("the app uses the input method", [&] {
         hand.type("nihao ");
-        return eventually([&] { return !form.events().empty() && form.events().back().ends_with("你好"); }, std::chrono::seconds(2));
+        return eventually([&] { return !form.events().empty() && form.events().back().ends_with("你好"); },
+                          std::chrono::seconds(2));
     });
 }
 

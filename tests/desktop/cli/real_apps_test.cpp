@@ -153,12 +153,13 @@ TEST_CASE("GNOME Calculator: add, and copy the result", "[apps]") {
 TEST_CASE("A Tk form: fill it in and save", "[apps]") {
     Task task;
     const std::string log_saving = R"("$1" /dev/stdout | grep --line-buffered ^save >"$0")";
-    task.record({"sh", "-c", log_saving, task.file(), SOURCE_DIR "/fixtures/form_tk.py"}, "save name=Robin password= as account-A", [&] {
-        task.hand.click(task.place_of("Name") + Point(160, 0));
-        task.hand.type("Robin");
-        task.click("Remember me");
-        task.click("Save");
-    });
+    task.record({"sh", "-c", log_saving, task.file(), SOURCE_DIR "/fixtures/form_tk.py"},
+                "save name=Robin password= as account-A", [&] {
+                    task.hand.click(task.place_of("Name") + Point(160, 0));
+                    task.hand.type("Robin");
+                    task.click("Remember me");
+                    task.click("Save");
+                });
     task.replays();
     task.replays_at_scale("1.5");
 }
@@ -171,12 +172,13 @@ TEST_CASE("Chromium: fill in a form and ship a row", "[.chromium]") {
         "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
         "--disable-sync --force-renderer-accessibility $LOOK 2>&1 | grep --line-buffered -o 'sent:[^\"]*' >\"$0\"",
         geteuid() == 0 ? "--no-sandbox --test-type" : "");
-    task.record({"sh", "-c", browse, task.file(), SOURCE_DIR "/fixtures/order_page.html"}, "sent:customer=Robin&gift=on&order=102", [&] {
-        task.hand.click(task.place_of("Customer") + Point(160, 0));
-        task.hand.type("Robin");
-        task.click("Gift wrap");
-        task.hand.click(Point(centre(task.place_of("Ship")).x, centre(task.place_of("Order 102")).y));
-    });
+    task.record({"sh", "-c", browse, task.file(), SOURCE_DIR "/fixtures/order_page.html"},
+                "sent:customer=Robin&gift=on&order=102", [&] {
+                    task.hand.click(task.place_of("Customer") + Point(160, 0));
+                    task.hand.type("Robin");
+                    task.click("Gift wrap");
+                    task.hand.click(Point(centre(task.place_of("Ship")).x, centre(task.place_of("Order 102")).y));
+                });
     task.replays();
     task.replays({{"LOOK", "--force-dark-mode"}});
     task.replays_at_scale("1.5");
