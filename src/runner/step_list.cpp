@@ -1,5 +1,7 @@
 #include "runner/step_list.hpp"
 
+#include <ranges>
+
 namespace stillclick {
 
 void StepList::step_began(const StepResult& step) {
@@ -23,8 +25,8 @@ Image StepList::failure_picture() const {
     Rect whole;
     for (const auto& pane : at_failure_.panes) whole |= area_of(pane);
     Image picture(whole.size(), CV_8UC4, cv::Scalar(128, 128, 128, 255));
-    for (auto pane = at_failure_.panes.rbegin(); pane != at_failure_.panes.rend(); ++pane) {
-        if (!pane->pixels.empty()) pane->pixels.copyTo(picture(area_of(*pane) - whole.tl()));
+    for (const auto& pane : std::views::reverse(at_failure_.panes)) {
+        if (!pane.pixels.empty()) pane.pixels.copyTo(picture(area_of(pane) - whole.tl()));
     }
     return picture;
 }

@@ -15,7 +15,8 @@ void read_size(const Node& node, ScreenSetup& screen) { screen.size = parsed(nod
 void read_scale(const Node& node, ScreenSetup& screen) {
     const std::string& text = text_of(node);
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), screen.scale);
-    if (error != std::errc() || end != text.data() + text.size() || !(screen.scale >= 0.5 && screen.scale <= 4)) {
+    const bool in_range = screen.scale >= 0.5 && screen.scale <= 4;
+    if (error != std::errc() || end != text.data() + text.size() || !in_range) {
         throw Problem(node, "the scale should be a number from 0.5 to 4, such as 1.5");
     }
 }

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "report/console.hpp"
 #include "runner/step_list.hpp"
 #include "team.hpp"
@@ -176,11 +178,14 @@ TEST_CASE_METHOD(Team, "many scripts on two workers pass, and leave nothing behi
     const char* asked = std::getenv("STILLCLICK_SCRIPTS");
     const int count = asked != nullptr ? std::stoi(asked) : 6;
     for (int number = 0; number < count; ++number) {
-        const std::string name = std::to_string(number);
-        write("t/" + name + ".yaml", "format: 1\napp: ['" SOURCE_DIR "/fixtures/form_tk.py', ../" + name +
-                                         ".log]\nsteps:\n"
-                                         "  - fill: {near: Name, with: Ada " +
-                                         name + "}\n  - click: Save\n    then: Saved Ada " + name + "\n");
+        constexpr std::string_view text = R"(format: 1
+app: ['{0}/fixtures/form_tk.py', ../{1}.log]
+steps:
+  - fill: {{near: Name, with: Ada {1}}}
+  - click: Save
+    then: Saved Ada {1}
+)";
+        write(fmt::format("t/{}.yaml", number), fmt::format(text, SOURCE_DIR, number));
     }
     CHECK(run({"t", "--workers", "2", "--timeout", "30s"}, patience * count).status == 0);
     CHECK(std::ssize(report()["runs"]) == count);
