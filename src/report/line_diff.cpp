@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace stillclick {
 namespace {
@@ -32,9 +33,9 @@ std::vector<DiffLine> retrace(const SearchRounds& rounds, ptrdiff_t removals, co
     const auto keep_back_to = [&](ptrdiff_t start) {
         for (; x > start; --y) lines.push_back({' ', from[--x]});
     };
-    for (auto previous = rounds.rbegin(); previous != rounds.rend(); ++previous) {
-        const bool added = ends_with_addition(*previous, removals);
-        keep_back_to(added ? (*previous)[removals] : (*previous)[--removals] + 1);
+    for (const auto& previous : std::views::reverse(rounds)) {
+        const bool added = ends_with_addition(previous, removals);
+        keep_back_to(added ? previous[removals] : previous[--removals] + 1);
         lines.push_back(added ? DiffLine{'+', to[--y]} : DiffLine{'-', from[--x]});
     }
     keep_back_to(0);
