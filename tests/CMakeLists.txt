@@ -27,6 +27,16 @@ endfunction()
 add_test(NAME layout COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/layout_test.py)
 
 suite(unit/schema schema)
+add_test(NAME json_schema COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/json_schema_test.py $<TARGET_FILE:stillclick>)
+
+# Other builds compile the fuzzer without linking it, so that it cannot fall behind.
+if(STILLCLICK_FUZZ)
+    add_executable(script_fuzzer fuzz/script_fuzzer.cpp)
+    target_link_options(script_fuzzer PRIVATE -fsanitize=fuzzer)
+else()
+    add_library(script_fuzzer OBJECT fuzz/script_fuzzer.cpp)
+endif()
+target_link_libraries(script_fuzzer PRIVATE schema)
 
 suite(unit/cli runner)
 add_dependencies(unit_cli stillclick)

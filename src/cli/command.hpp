@@ -58,5 +58,6 @@ std::unique_ptr<Command> restore_command();
 std::unique_ptr<Command> verify_command();
 std::unique_ptr<Command> prune_command();
 std::unique_ptr<Command> merge_command();
+std::unique_ptr<Command> settle_command();
 
 }  // namespace stillclick

@@ -34,9 +34,9 @@ void take(const CLI::App& parser, const Option& option) {
 }
 
 auto all_commands() {
-    return std::array{record_command(), run_command(),   check_command(), report_command(),
-                      log_command(),    show_command(),  diff_command(),  restore_command(),
-                      verify_command(), prune_command(), merge_command(), doctor_command()};
+    return std::array{record_command(), run_command(),    check_command(),   report_command(), log_command(),
+                      show_command(),   diff_command(),   restore_command(), verify_command(), prune_command(),
+                      merge_command(),  doctor_command(), settle_command()};
 }
 
 class Program {

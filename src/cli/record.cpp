@@ -1,3 +1,4 @@
+#include <charconv>
 #include <iostream>
 
 #include "cli/command.hpp"
@@ -24,6 +25,9 @@ public:
                 {"--attach", "TITLE", "Use the running app with this window title", &attach_},
                 {"--folder", "DIR", "Start the app in this folder", &folder_},
                 {"--screen", "WxH", "The size of the sandbox's screen (1920x1080)", &screen_},
+                {"--from", "N", "Play the script up to step N, and record anew from there", &from_},
+                {"--to", "M", "With --from: keep the steps after step M", &to_},
+                {"--var", "K=V", "With --from: a value for a variable", &assignments_},
                 store_option()};
     }
 
@@ -31,18 +35,35 @@ public:
 
     Ending run() override {
         if (!has_script_ending(*path_)) throw UsageError("a script's name ends in .yaml or .yml, unlike " + *path_);
-        if (app_.empty() != attach_.has_value()) {
+        if (!from_ && (to_ || !assignments_.empty())) throw UsageError("--to and --var go with --from");
+        if (from_ && (!app_.empty() || attach_ || account_ || name_ || folder_ || screen_)) {
+            throw UsageError("with --from the script keeps its header, which names its app, account and screen");
+        }
+        if (!from_ && app_.empty() != attach_.has_value()) {
             throw UsageError(
                 "name the app either after --, as in `record flow.yaml -- mousepad`, or with --attach TITLE");
         }
         if (account_ && normalised(*account_).empty()) throw UsageError("--account needs a name");
         Library library(store_file());
         catch_stop_signals();
-        make_recording({*path_, header(), account_, display_}, library, std::cout);
+        make_recording({*path_, header(), account_, display_, stretch()}, library, std::cout);
         return Ending::passed;
     }
 
 private:
+    static size_t step_number(const std::string& text, size_t least) {
+        size_t number = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        if (error == std::errc() && end == text.data() + text.size() && number >= least) return number;
+        throw UsageError("\"" + text + "\" should be the number of a step, counted from 1");
+    }
+
+    std::optional<Stretch> stretch() const {
+        if (!from_) return {};
+        return Stretch{step_number(*from_, 1), to_ ? std::optional(step_number(*to_, 0)) : std::nullopt,
+                       parse_assignments(assignments_)};
+    }
+
     Script header() const {
         Script script{.name = name_.value_or(""), .app = portable_command(app_, *path_)};
         if (attach_) script.attach = Pattern::parse(*attach_);
@@ -51,8 +72,8 @@ private:
         return script;
     }
 
-    std::optional<std::string> path_, account_, name_, display_, attach_, folder_, screen_;
-    std::vector<std::string> app_;
+    std::optional<std::string> path_, account_, name_, display_, attach_, folder_, screen_, from_, to_;
+    std::vector<std::string> app_, assignments_;
 };
 
 }  // namespace

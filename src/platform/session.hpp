@@ -5,6 +5,7 @@
 #include "platform/desktop.hpp"
 #include "platform/external.hpp"
 #include "platform/input_tap.hpp"
+#include "platform/person.hpp"
 #include "schema/script.hpp"
 
 namespace stillclick {
@@ -16,6 +17,8 @@ struct SessionOptions {
     bool recording = false;              ///< a person works the app
     ScreenSetup screen;
     std::vector<std::string> hidden_variables;  ///< of the environment, which the app must not inherit
+    std::vector<std::string> allowed;           ///< the names of other programs whose windows count as the app's
+    std::vector<Hotkey> hotkeys;
 };
 
 /// A screen with the app on it. The destructor ends all that the session started, as does the death of this process.

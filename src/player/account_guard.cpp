@@ -18,6 +18,9 @@ AccountGuard::AccountGuard(const Account& account, const Variables& variables, c
     if (!account.place) return;
     if (const auto* window = std::get_if<WindowOpen>(&*account.place)) {
         title_ = window->title.bound(variables);
+    } else if (const auto* command = std::get_if<CommandSucceeds>(&*account.place)) {
+        command_.emplace(CommandSucceeds{command->command, command->prints.value_or(Pattern::literal(name_))},
+                         variables);
     } else {
         text_ = planner.placed_by_sample(std::get<Shows>(*account.place).target, notes);
     }
@@ -109,7 +112,21 @@ NotYet AccountGuard::object(Stage& stage, const Round& round) const {
     return objection;
 }
 
+std::optional<NotYet> AccountGuard::ask_command(Stage& stage, const Round& round, Call& call) {
+    if (const std::pair moment(call.started(), round.seen->revision); moment != answered_) {
+        const Fact::Finding finding = command_->find(stage.outside);
+        if (finding.holds != true) {
+            return NotYet{{Reason::account_mismatch, Guard::account, name_, finding.seen},
+                          stage.now() + Fact::interval};
+        }
+        answered_ = moment;
+    }
+    call.decide({Guard::account, true, name_, name_, "command"});
+    return {};
+}
+
 std::optional<NotYet> AccountGuard::check(Stage& stage, const Round& round, Call& call, std::vector<Ground>& grounds) {
+    if (command_) return ask_command(stage, round, call);
     const Observation& seen = *round.seen;
     std::string how = "pixels";
     if (!is_unchanged(seen)) {

@@ -18,6 +18,7 @@ public:
 private:
     std::optional<std::vector<Ground>> read_titles(const Observation& seen) const;
     std::optional<std::vector<Ground>> read_window(Stage& stage, const Round& round, const Window& window) const;
+    std::optional<NotYet> ask_command(Stage& stage, const Round& round, Call& call);
     bool is_unchanged(const Observation& seen) const;
     const Window* hidden_by(const Observation& seen) const;
     NotYet object(Stage& stage, const Round& round) const;
@@ -26,7 +27,9 @@ private:
     std::string name_;
     std::optional<Pattern> title_;
     std::optional<Query> text_;
-    std::vector<Ground> reading_;  ///< the last one that held; the account's own mark comes first
+    std::optional<Fact> command_;
+    std::pair<Instant, uint64_t> answered_;  ///< the step and the revision for which the command last gave the name
+    std::vector<Ground> reading_;            ///< the last one that held; the account's own mark comes first
 };
 
 }  // namespace stillclick

@@ -23,6 +23,12 @@ public:
     /// Gives the step its whole time again, for its effect or for more of a long text.
     void renew() { deadline_ = clock_.now() + timeout_; }
 
+    /// The same with another timeout from now on.
+    void allow(Duration timeout) {
+        timeout_ = timeout;
+        renew();
+    }
+
     void note(const std::string& text);
     void decide(GuardResult guard);
     void end(Status status);

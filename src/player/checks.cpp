@@ -90,6 +90,11 @@ public:
         return result;
     }
 
+    CheckResult operator()(const auto& /*not_on_screen*/) const {
+        const Fact::Finding finding = probe_.fact.find(stage_.outside);
+        return {.holds = finding.holds.value_or(false), .seen = finding.seen};
+    }
+
 private:
     std::vector<const Window*> titled() const {
         auto windows = seen_.app_windows();

@@ -57,7 +57,7 @@ Permit Hands::perform(const Step& step) {
                    [&](const Type& action) { return type(action.text.expand(variables_)); },
                    [&](const Paste& action) { return paste(action); }, [&](const Fill& action) { return fill(action); },
                    [&](const Press& action) { return press(action.chord, action.times); },
-                   [](const Expect&) -> Permit { throw std::logic_error("expect sends nothing"); }},
+                   [](const auto&) -> Permit { throw std::logic_error("this action sends nothing"); }},
         step.action);
     await_delivery();
     return permit;
@@ -120,6 +120,7 @@ Permit Hands::drag(const Drag& drag) {
         };
         const auto under = std::ranges::find_if(now->scene.windows, is_under);
         if (under != now->scene.windows.end() && (meant == nullptr ? !under->ours : under->id != meant->id)) return;
+        input_.move(*permit.drop);  // a person may have moved the mouse since
         input_.button(drag.button, false);
         hold(drag.modifiers, false);
         dropped = true;

@@ -30,9 +30,10 @@ Target* target_of(Action& action) {
     const auto given = [](std::optional<Target>& target) { return target ? &*target : nullptr; };
     return std::visit(
         Overloaded{[](Click& click) { return &click.target; }, [](Hover& hover) { return &hover.target; },
-                   [](Drag& drag) { return &drag.from; }, [](Fill& fill) { return &fill.field; },
-                   [&](Scroll& scroll) { return given(scroll.over); }, [&](Type& type) { return given(type.into); },
-                   [&](Paste& paste) { return given(paste.into); }, [](auto&) -> Target* { return nullptr; }},
+                   [](Drag& drag) { return &drag.from; }, [](Read& read) { return &read.target; },
+                   [](Fill& fill) { return &fill.field; }, [&](Scroll& scroll) { return given(scroll.over); },
+                   [&](Type& type) { return given(type.into); }, [&](Paste& paste) { return given(paste.into); },
+                   [](auto&) -> Target* { return nullptr; }},
         action);
 }
 
@@ -86,7 +87,9 @@ std::vector<Probe> Planner::probes(const std::vector<Check>& checks, const Notes
         std::visit(Overloaded{[&](const Shows& shows) { probe.query = query(shows.target, notes); },
                               [&](const Absent& absent) { probe.query = query(absent.target, notes); },
                               [&](const LooksLike& like) { probe.baseline = album_.view(like.baseline.file); },
-                              [&](const auto& window) { probe.title = window.title.bound(variables_); }},
+                              [&](const WindowOpen& open) { probe.title = open.title.bound(variables_); },
+                              [&](const WindowClosed& closed) { probe.title = closed.title.bound(variables_); },
+                              [&](const auto& other) { probe.fact = Fact(other, variables_); }},
                    check);
     }
     return made;

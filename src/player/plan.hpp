@@ -1,6 +1,7 @@
 #pragma once
 
 #include "player/album.hpp"
+#include "player/facts.hpp"
 #include "target/query.hpp"
 
 namespace stillclick {
@@ -11,6 +12,7 @@ struct Probe {
     Query query;    ///< for Shows and Absent
     Pattern title;  ///< for WindowOpen and WindowClosed
     SharedView baseline;
+    Fact fact;  ///< for a check that is not on the screen
 };
 
 /// A step with its variables bound and its pictures at hand.

@@ -15,9 +15,7 @@ Playback play(const Script& script, const Pictures& pictures, Desktop desktop, J
     std::optional<Failure> failure;
     try {
         player.await_start();
-        for (size_t index = 0; index < script.steps.size() && status == Status::passed; ++index) {
-            if (!player.play(index)) status = Status::failed;
-        }
+        if (!player.play_script()) status = Status::failed;
     } catch (const StepFailed& failed) {
         status = Status::failed;
         failure = failed.failure;
@@ -35,8 +33,8 @@ Playback play(const Script& script, const Pictures& pictures, Desktop desktop, J
     } else if (status == Status::failed) {
         const StepResult& step = result.steps.back();
         result.reason = step.failure->reason;
-        result.message = fmt::format("line {}: {}; {}", step.line, describe(*step.failure),
-                                     step.sent ? "the input was sent" : "no input was sent");
+        result.message = fmt::format("line {}{}: {}; {}", step.line, step.file.empty() ? "" : " of " + step.file,
+                                     describe(*step.failure), step.sent ? "the input was sent" : "no input was sent");
     }
     return playback;
 }

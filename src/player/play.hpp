@@ -1,8 +1,10 @@
 #pragma once
 
 #include "platform/desktop.hpp"
+#include "platform/external.hpp"
 #include "schema/amend.hpp"
 #include "schema/journal.hpp"
+#include "schema/ledger.hpp"
 #include "schema/pictures.hpp"
 
 namespace stillclick {
@@ -14,6 +16,10 @@ struct PlayOptions {
     std::vector<std::string> secrets;  ///< the variables whose values are secret
     bool update = false;               ///< collect new pictures for the steps that were re-observed
     bool accept = false;               ///< take a changed effect or baseline as the new one, and go on
+    External outside;                  ///< the environment and folder of the script's commands and files
+    Ledger* ledger = nullptr;          ///< needed for steps with `once`
+    /// Shows a person what a `hand_over` asks of them. Empty if nobody is there.
+    std::function<void(const std::string&)> ask_person;
 };
 
 struct Playback {

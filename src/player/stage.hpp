@@ -1,5 +1,6 @@
 #pragma once
 
+#include "platform/external.hpp"
 #include "player/call.hpp"
 #include "target/labels.hpp"
 #include "target/observer.hpp"
@@ -48,6 +49,7 @@ public:
     Desktop desktop;
     Observer observer;
     Reader reader;
+    External outside;             ///< how commands are run, and where files are looked for
     bool in_new_look = false;     ///< the last target was not found by its recorded glyphs
     bool thinks_at_once = false;  ///< there is no point in waiting for recorded glyphs before reading
 

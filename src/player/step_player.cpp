@@ -3,18 +3,14 @@
 #include "platform/stop.hpp"
 #include "player/hands.hpp"
 #include "schema/errors.hpp"
+#include "schema/overloaded.hpp"
+#include "schema/walk.hpp"
 
 namespace stillclick {
 namespace {
 
-/// How long an app is given to start painting after input with no effect to wait for: two frames if it is known to
-/// have handled the input, and longer if it cannot say.
-constexpr Duration paint_time = 36ms;
-constexpr Duration blind_paint_time = 120ms;
 constexpr Duration start_rest = 150ms;
 constexpr Duration longest_start_rest = 1500ms;
-constexpr Duration exit_time = 1s;
-constexpr int most_dismissals_in_a_step = 5;
 
 PlayOptions with_account(PlayOptions options, const Script& script) {
     if (script.account) options.variables["account"] = script.account->name.expand(options.variables);
@@ -35,25 +31,34 @@ bool presses_a_button(const Action& action) {
            std::holds_alternative<Fill>(action);
 }
 
+/// Whether a step failed only because what it needs is not there.
+bool found_nothing(const StepResult& step, Reason reason) {
+    return !step.sent && (reason == Reason::target_missing || reason == Reason::window_mismatch ||
+                          reason == Reason::context_changed || reason == Reason::expectation_failed);
+}
+
 }  // namespace
 
 StepPlayer::StepPlayer(const Script& script, const Pictures& pictures, Desktop desktop, Journal& journal,
                        const PlayOptions& options)
     : script_(script),
+      pictures_(pictures),
       journal_(journal),
       options_(with_account(options, script)),
       secrets_(secret_values(options)),
-      stage_(desktop),
-      album_(pictures, script.steps),
-      planner_(album_, options_.variables),
+      input_(desktop.input),
+      stage_({desktop.clock, desktop.screen, input_, desktop.app, desktop.windows, desktop.widgets, desktop.clipboard}),
+      frame_(&frames_.emplace_back(pictures, "", script.steps, script.interruptions, options_.variables)),
       updater_(stage_, options_, secrets_) {
-    for (const Interruption& each : script.interruptions) interruptions_.push_back(planner_.probes(each.when, {}));
+    stage_.outside = options.outside;
+    walk(script, {.step = [this](const Step& step) { check_key(step); }});
 }
 
 void StepPlayer::await_start() {
     Call call(stage_.desktop.clock, options_.start_timeout, secrets_);
-    const std::optional<Plan> first =
-        script_.steps.empty() ? std::nullopt : std::optional(planner_.plan(script_.steps[0]));
+    const std::optional<Plan> first = script_.steps.empty() || !script_.steps[0].when.empty()
+                                          ? std::nullopt
+                                          : std::optional(frame().planner.plan(script_.steps[0]));
     std::optional<Instant> shown_at;
     stage_.until(call, [&](const Round& round) -> std::optional<NotYet> {
         NotYet objection{{Reason::window_mismatch, Guard::window, "the app to show a window", "none"}};
@@ -76,45 +81,84 @@ void StepPlayer::await_start() {
     if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(windows.front()->id, call.deadline());
 }
 
-bool StepPlayer::play(size_t index) {
-    album_.turn_to(index);
-    dismissals_ = 0;
-    return play(script_.steps[index], index);
+bool StepPlayer::play(const Step& step, std::optional<size_t> index) {
+    if (!dismissing_) dismissals_ = 0;
+    if (!step.when.empty()) {
+        const Status status = take_turn(step, {}, Report::unless_passed, [&](Turn& turn) { return admit(turn); });
+        if (status != Status::passed) return status == Status::skipped;
+    }
+    if (is_group(step.action)) return play_group(step);
+    return take_turn(step, index, Report::always, [&](Turn& turn) { return perform(turn); }) != Status::failed;
 }
 
-bool StepPlayer::play(const Step& step, std::optional<size_t> index) {
-    Call call(stage_.desktop.clock, step.timeout.value_or(options_.timeout), secrets_);
+Status StepPlayer::take_turn(const Step& step, std::optional<size_t> index, Report report,
+                             const std::function<Status(Turn&)>& work) {
+    Call call(stage_.desktop.clock, timeout_of(step), secrets_);
     call.result = {step.line, std::string(name_of(step.action)), describe(step.action), step.screenshot};
-    const Plan plan = planner_.plan(step);
-    Turn turn{plan, call, index};
+    call.result.file = frame().path;
+    // What a condition guards may well name a variable that has no value unless the condition holds.
+    const Step bare{.action = Expect{}, .screenshot = step.screenshot, .needs_account = step.needs_account};
+    const Plan plan = frame().planner.plan(report == Report::always ? step : bare);
+    Turn turn{step, plan, call, index};
     windows_.learn(plan);
     // Waiting for recorded glyphs before reading makes sense only where there are some.
     stage_.thinks_at_once = stage_.in_new_look || !plan.screenshot;
+    stage_.outside.timeout = timeout_of(step);
 
-    journal_.step_began(call.result);
-    const auto close = [&] {
-        const Observation& after = *stage_.observer.latest();
-        journal_.step_ended(call.result, (turn.before ? *turn.before : after).screenshot(), after.screenshot());
-        results_.push_back(std::move(call.result));
-    };
+    if (report == Report::always) journal_.step_began(call.result);
     try {
-        std::holds_alternative<Expect>(step.action) ? expect(turn) : act(turn);
-        call.end(Status::passed);
+        call.end(work(turn));
     } catch (StepFailed& failed) {
         call.fail(std::move(failed.failure));
     } catch (const Stopped&) {
         call.end(Status::interrupted);
-        close();
-        throw;
     }
-    close();
-    return results_.back().status == Status::passed;
+    const Status status = call.result.status;
+    if (report == Report::unless_passed && status == Status::passed) return status;
+    if (report == Report::unless_passed) journal_.step_began(call.result);
+    const Screenshot after = blanks_.applied(stage_.observer.latest())->screenshot();
+    journal_.step_ended(call.result, turn.before ? blanks_.applied(turn.before)->screenshot() : after, after);
+    results_.push_back(std::move(call.result));
+    if (status == Status::interrupted) throw Stopped();
+    return status;
+}
+
+Status StepPlayer::perform(Turn& turn) try {
+    const Step& step = turn.step;
+    if (step.optional && !step.timeout) turn.call.allow(std::min(patience, options_.timeout));
+    if (step.once) return act_once(turn);
+    std::visit(Overloaded{[&](const Expect&) { expect(turn); }, [&](const Read& action) { read(turn, action); },
+                          [&](const HandOver& action) { hand_over(turn, action); }, [&](const auto&) { act(turn); }},
+               step.action);
+    return Status::passed;
+} catch (const StepFailed& failed) {
+    if (!turn.step.optional || !found_nothing(turn.call.result, failed.failure.reason)) throw;
+    turn.call.note("skipped, as it is optional: " + describe(failed.failure));
+    return Status::skipped;
 }
 
 AccountGuard* StepPlayer::account_for(const Step& step) {
-    if (!script_.account || !step.needs_account) return nullptr;
-    if (!account_) account_.emplace(*script_.account, options_.variables, planner_, album_.notes(step.screenshot));
+    if (!script_.account || !step.needs_account || without_account_) return nullptr;
+    if (!account_) {
+        // The pictures of the header's place are the script's own.
+        Frame& own = frames_.front();
+        account_.emplace(*script_.account, options_.variables, own.planner,
+                         &own == &frame() ? own.album.notes(step.screenshot) : Notes{});
+    }
     return &*account_;
+}
+
+bool StepPlayer::is_secret(const Template& text) const {
+    const auto is_listed = [&](const std::string& name) { return std::ranges::count(options_.secrets, name) > 0; };
+    return std::ranges::any_of(text.variables(), is_listed);
+}
+
+bool StepPlayer::types_a_secret(const Action& action) const {
+    return std::visit(
+        Overloaded{[&](const Type& type) { return is_secret(type.text); },
+                   [&](const Paste& paste) { return is_secret(paste.text); },
+                   [&](const Fill& fill) { return is_secret(fill.text); }, [](const auto&) { return false; }},
+        action);
 }
 
 void StepPlayer::act(Turn& turn) {
@@ -130,7 +174,9 @@ void StepPlayer::act(Turn& turn) {
         outcome = await_effect(turn, permit);
     } catch (const StepFailed& failed) {
         const bool may_accept = options_.accept && turn.index && failed.failure.reason == Reason::effect_missing;
-        if (!may_accept || !updater_.accept_effect(*turn.index, turn.plan, permit, *stage_.observer.look())) throw;
+        if (!may_accept || !updater_.accept_effect(*turn.index, turn.plan, blanks_.applied(permit),
+                                                   *blanks_.applied(stage_.observer.look())))
+            throw;
         turn.call.note("taking what happened as the new effect");
         turn.call.renew();
         await_app(turn, permit);
@@ -139,7 +185,9 @@ void StepPlayer::act(Turn& turn) {
     await_app(turn, permit);
     const auto was_read = [](const Ground& ground) { return ground.how != "shapes" && ground.how != "pixels"; };
     const bool is_outdated = !permit.as_recorded || std::ranges::any_of(outcome, was_read);
-    if (options_.update && turn.index && is_outdated) updater_.refresh(*turn.index, turn.plan, permit, outcome);
+    if (options_.update && turn.index && is_outdated) {
+        updater_.refresh(*turn.index, turn.plan, blanks_.applied(permit), blanks_.applied(outcome));
+    }
 }
 
 Permit StepPlayer::send_guarded(Turn& turn, const std::function<void(const Permit&)>& send) {
@@ -154,13 +202,17 @@ Permit StepPlayer::send_guarded(Turn& turn, const std::function<void(const Permi
         }
         const Permit& permit = std::get<Permit>(verdict);
         turn.before = permit.seen;
-        journal_.about_to_act(turn.call.result, permit.seen->screenshot());
+        if (turn.claim != nullptr) turn.claim->intend();
+        journal_.about_to_act(turn.call.result, blanks_.applied(permit.seen)->screenshot());
         std::optional<Failure> stale;
         stage_.desktop.screen.frozen([&] {
             const SharedObservation last_look = stage_.observer.look();
             stale = outdated(permit, *last_look);
             if (stale) return;
+            if (stop_requested()) throw Stopped();
             turn.call.result.sent = true;
+            if (turn.step.optional) turn.call.allow(timeout_of(turn.step));
+            if (types_a_secret(turn.plan.step.action)) blanks_.watch(permit);
             turn.before = last_look;
             send(permit);
         });
@@ -173,119 +225,6 @@ Permit StepPlayer::send_guarded(Turn& turn, const std::function<void(const Permi
         return NotYet{*stale, stage_.now()};
     });
     return *used;
-}
-
-std::vector<Ground> StepPlayer::await_effect(Turn& turn, const Permit& permit) {
-    std::vector<Ground> grounds;
-    std::vector<const Probe*> pending;
-    pending.reserve(turn.plan.outcome.size());
-    for (const Probe& probe : turn.plan.outcome) pending.push_back(&probe);
-    if (pending.empty()) return grounds;
-
-    // Text that was there, went away and came back has appeared. Being covered meanwhile is not going away.
-    SharedObservation previous;
-    SharedObservation current = permit.seen;
-    stage_.until(turn.call, [&](const Round& round) -> std::optional<NotYet> {
-        const bool same_windows = current->scene.windows.size() == turn.before->scene.windows.size();
-        if (current->revision != round.seen->revision && same_windows) previous = current;
-        current = round.seen;
-        Scope scope{round.seen->app_windows(), {turn.before.get()}};
-        if (previous) scope.earlier.push_back(previous.get());
-
-        std::optional<NotYet> objection;
-        std::erase_if(pending, [&](const Probe* probe) {
-            CheckResult result = evaluate(*probe, scope, stage_, round);
-            if (result.holds) grounds.insert(grounds.end(), result.grounds.begin(), result.grounds.end());
-            if (!result.holds && !objection) {
-                objection = NotYet{{Reason::effect_missing, {}, describe(*probe->check), result.seen, result.misses}};
-                turn.call.result.difference = result.difference;
-            }
-            return result.holds;
-        });
-        if (objection) dismiss_interruption(turn, round);
-        return objection;
-    });
-    return grounds;
-}
-
-/// The next step must not judge pixels that this one's input is about to change, nor may a crash pass for an effect.
-void StepPlayer::await_app(Turn& turn, const Permit& permit) {
-    Desktop& desktop = stage_.desktop;
-    const WindowId home = permit.seen->home_of(*permit.window).id;
-    const Answer answer =
-        desktop.windows != nullptr ? desktop.windows->caught_up(home, turn.call.deadline()) : Answer::unknown;
-    if (stop_requested()) throw Stopped();
-    if (turn.plan.outcome.empty()) stage_.settle(answer == Answer::yes ? paint_time : blind_paint_time);
-
-    const Instant limit = stage_.now() + exit_time;
-    while (stage_.observer.look()->app_windows().empty() && !desktop.app.ended() &&
-           desktop.screen.wait_for_change(limit)) {
-    }
-    if (const auto ending = desktop.app.ended(); ending && desktop.app.crashed()) {
-        throw StepFailed({Reason::app_exited, {}, "the app to take the input", "the app " + *ending});
-    }
-    if (answer == Answer::no)
-        throw StepFailed({Reason::app_unresponsive, {}, "the app to take the input", "the app does not respond"});
-}
-
-void StepPlayer::expect(Turn& turn) {
-    const Plan& plan = turn.plan;
-    AccountGuard* account = account_for(plan.step);
-    stage_.until(turn.call, [&](const Round& round) -> std::optional<NotYet> {
-        if (auto dismissed = dismiss_interruption(turn, round)) return dismissed;
-        std::vector<Ground> unused;
-        const bool app_has_gone = round.seen->app_windows().empty() && stage_.desktop.app.ended();
-        if (app_has_gone && stage_.desktop.app.crashed()) return NotYet{{Reason::app_exited, {}, "the app to run"}};
-        if (account != nullptr && !app_has_gone) {
-            if (auto objection = account->check(stage_, round, turn.call, unused)) return objection;
-        }
-        const Scope scope{WindowGuard::candidates(plan, *round.seen)};
-        for (const auto* probes : {&plan.context, &plan.outcome}) {
-            for (const Probe& probe : *probes) {
-                CheckResult result = evaluate(probe, scope, stage_, round);
-                if (result.holds) continue;
-                if (options_.accept && !result.difference.empty()) {
-                    updater_.accept_baseline(std::get<LooksLike>(*probe.check), *result.grounds.front().view);
-                    continue;
-                }
-                turn.call.result.difference = result.difference;
-                if (scope.windows.empty() && plan.window) result.seen = list_windows(*round.seen);
-                return NotYet{{Reason::expectation_failed, {}, describe(*probe.check), result.seen, result.misses}};
-            }
-        }
-        return {};
-    });
-}
-
-/// If a listed pop-up is showing, plays the steps that dismiss it, and says that the round is outdated.
-std::optional<NotYet> StepPlayer::dismiss_interruption(Turn& turn, const Round& round) {
-    if (!turn.index) return {};
-    const Round quiet{round.seen, std::min(round.effort, Effort::meaning)};
-    const Scope scope{round.seen->app_windows()};
-    for (size_t index = 0; index < interruptions_.size(); ++index) {
-        const auto holds = [&](const Probe& probe) { return evaluate(probe, scope, stage_, quiet).holds; };
-        if (!std::ranges::all_of(interruptions_[index], holds)) continue;
-        const Interruption& interruption = script_.interruptions[index];
-        const Failure failure{Reason::target_covered, Guard::window, "the pop-up to go when dismissed",
-                              describe(interruption.when.front()) + " still there"};
-        if (++dismissals_ > most_dismissals_in_a_step) throw StepFailed(failure);
-        turn.call.note("interrupted by " + describe(interruption.when.front()));
-        const bool thought_at_once = stage_.thinks_at_once;
-        for (const Step& step : interruption.dismiss) {
-            if (!play(step, std::nullopt)) throw StepFailed(failure);
-        }
-        turn.call.renew();
-        stage_.until(turn.call, [&](const Round& later) -> std::optional<NotYet> {
-            const auto remains = [&](const Probe& probe) {
-                return evaluate(probe, {later.seen->app_windows()}, stage_, {later.seen, Effort::meaning}).holds;
-            };
-            return std::ranges::all_of(interruptions_[index], remains) ? std::optional(NotYet{failure}) : std::nullopt;
-        });
-        stage_.thinks_at_once = thought_at_once;
-        turn.call.renew();
-        return NotYet{failure, stage_.now()};
-    }
-    return {};
 }
 
 Playback StepPlayer::finish() {

@@ -20,7 +20,7 @@ Script compose(Script header, const std::vector<Draft>& drafts, const AccountFin
                Keepsakes& keepsakes) {
     Notes account_notes;
     if (account != nullptr) {
-        header.account->place = account->check;
+        std::visit([&](const auto& place) { header.account->place = place; }, account->check);
         for (const Name& name : account->names) account_notes.samples.push_back(keepsakes.add_pictures(name));
     } else {
         header.account.reset();

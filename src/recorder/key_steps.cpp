@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "recorder/echo.hpp"
+#include "recorder/hotkeys.hpp"
 #include "recorder/scribe.hpp"
 
 namespace stillclick {
@@ -163,6 +164,7 @@ bool Scribe::add_click_that_pasted(const Episode& episode, const Clicked& clicke
 void Scribe::add(const Episode& episode, const Typed& typed) { add_text(episode, typed, {}); }
 
 void Scribe::add(const Episode& episode, const Pressed& pressed) {
+    if (pressed.chord == check_hotkey) return add_check(episode);
     const auto pasted = episode.clipboard.valid() ? episode.clipboard.get() : std::nullopt;
     if (pasted && !pasted->empty()) return add_text(episode, {.text = *pasted}, pressed.chord);
     add_key_step(episode, Press{pressed.chord, pressed.times}, episode.gesture->began, episode.gesture->ended);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "recorder/hotkeys.hpp"
 #include "schema/log.hpp"
 #include "schema/overloaded.hpp"
 
@@ -102,9 +103,21 @@ bool Listener::is_for_the_app(const InputEvent& event) {
                       event.what);
 }
 
+/// What the app does from a pause on is no effect of the step before it.
+void Listener::toggle_pause(Instant at) {
+    gestures_.flush();
+    collect();
+    release(at);
+    turned_away_ = std::min(turned_away_, at);
+    paused_ = !paused_;
+    log::warning("the recording {}", paused_ ? "is paused, until " + pause_hotkey.spelled() : "goes on");
+}
+
 void Listener::hear(const InputEvent& event) {
-    const bool is_ours = is_for_the_app(event);
     const auto* key = std::get_if<KeyPressed>(&event.what);
+    if (key != nullptr && key->chord == pause_hotkey) return toggle_pause(event.at);
+    if (paused_) return;
+    const bool is_ours = (key != nullptr && key->chord == check_hotkey) || is_for_the_app(event);
     const auto since = gestures_.in_hand_since();
     const bool focus_moved =
         key != nullptr && since && timeline_.before(*since)->scene.focus != timeline_.before(event.at)->scene.focus;

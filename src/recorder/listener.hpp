@@ -21,6 +21,7 @@ public:
 private:
     void look();
     void hear(const InputEvent& event);
+    void toggle_pause(Instant at);
     bool is_for_the_app(const InputEvent& event);
     void collect();
     void release(Instant echo_until);
@@ -42,6 +43,7 @@ private:
     Instant last_gesture_;
     Instant turned_away_ = Instant::max();  ///< when, since then, the person used the window manager
     Instant reported_;
+    bool paused_ = false;
     std::map<WindowId, Instant> tree_ages_;
 };
 

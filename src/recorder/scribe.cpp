@@ -107,7 +107,7 @@ void Scribe::close_step(const Episode& episode, Instant until) {
                             .typed = open_->typed,
                             .scrolled = std::holds_alternative<Scroll>(draft.step.action)};
     draft.effects.clear();
-    if (std::holds_alternative<Hover>(draft.step.action)) return;
+    if (std::holds_alternative<Hover>(draft.step.action) || !sends_input(draft.step.action)) return;
 
     const auto* click = std::get_if<Click>(&draft.step.action);
     if (open_->toggled && click != nullptr && after.views.contains(draft.window) && !draft.step.in_popup) {

@@ -45,6 +45,9 @@ private:
     Draft& add_pointer_step(const Episode& episode, const Pointing& pointing, Instant ended,
                             const std::function<Action(Target)>& action);
 
+    // check_steps.cpp
+    void add_check(const Episode& episode);
+
     // key_steps.cpp
     void add(const Episode& episode, const Typed& typed);
     void add(const Episode& episode, const Pressed& pressed);

@@ -58,7 +58,8 @@ Mark mark_of(Status status) {
 Tint tint_of(const RunResult& run) { return is_flaky(run) ? Tint::yellow : mark_of(run.status).tint; }
 
 std::string step_line(std::string_view sign, const StepResult& step) {
-    return fmt::format("  {} {:>3}  {}", sign, step.line, printable(step.description));
+    return fmt::format("  {} {:>3}  {}", sign, step.line,
+                       printable(step.file.empty() ? step.description : step.file + ": " + step.description));
 }
 
 /// A label with its lines, each under the first.
@@ -78,8 +79,8 @@ std::string failure_fields(const Console::Style& style, const RunResult& run, co
     for (const auto& [what, box, why] : failure.misses) {
         misses.push_back(printable(fmt::format("{} at ({}, {}): {}", what, box.x, box.y, why)));
     }
-    std::string text =
-        field(style, "step", {printable(fmt::format("{}:{}: {}", run.script, step.line, step.description))});
+    std::string text = field(
+        style, "step", {printable(fmt::format("{}:{}: {}", file_of(step, run.script), step.line, step.description))});
     if (failure.guard) text += field(style, "guard", {std::string(name_of(*failure.guard))});
     text += field(style, "expected", printable_lines(failure.expected));
     text += field(style, "seen", printable_lines(failure.seen));

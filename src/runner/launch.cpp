@@ -67,6 +67,7 @@ std::vector<std::string> app_command(const Script& script, const fs::path& path,
 Launch::Launch(const Script& script, const fs::path& path, SessionOptions options)
     : script_(script), path_(fs::absolute(path)), attached_(options.attach), sandboxed_(!options.display) {
     options.screen = script.screen;
+    options.allowed = script.allow;
     session_ = open_session(options);
 }
 

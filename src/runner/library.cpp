@@ -45,7 +45,7 @@ std::vector<std::string> scripts_named_by(const std::string& argument) try {
     if (!fs::is_directory(argument)) return {argument};
     std::vector<std::string> scripts;
     for (auto entry = fs::recursive_directory_iterator(argument); entry != fs::end(entry); ++entry) {
-        if (entry->path().filename().string().starts_with('.')) {
+        if (entry->path().filename().string().find_first_of("._") == 0) {  // hidden, or sub-flows
             entry.disable_recursion_pending();
         } else if (has_script_ending(entry->path()) && entry->is_regular_file() && is_script_file(entry->path())) {
             scripts.push_back(entry->path().lexically_normal().string());

@@ -2,7 +2,7 @@
 
 #include <iosfwd>
 
-#include "runner/library.hpp"
+#include "runner/retake.hpp"
 
 namespace stillclick {
 
@@ -11,6 +11,7 @@ struct RecordingOptions {
     Script header;  ///< the name, app or attach, folder and screen of the script to be
     std::optional<std::string> account;
     std::optional<std::string> display;
+    std::optional<Stretch> stretch;  ///< of the script that is there, which then keeps its own header
 };
 
 /// Records until the person stops it or the app ends, saving as it goes, and tells them what was kept.

@@ -7,12 +7,14 @@
 #include "report/broadcast.hpp"
 #include "report/verdict.hpp"
 #include "report/words.hpp"
+#include "runner/attendance.hpp"
 #include "runner/hooks.hpp"
 #include "runner/launch.hpp"
 #include "runner/saved_home.hpp"
 #include "runner/step_list.hpp"
 #include "runner/update.hpp"
 #include "runner/values.hpp"
+#include "store/once_keys.hpp"
 
 namespace stillclick {
 namespace {
@@ -93,7 +95,7 @@ private:
             bind_own_variables(values, value_of(current_environment(), "HOME"));
             session.attach = session.attach->bound(values);
         }
-        return session;
+        return with_emergency_stop(session);
     }
 
     void bind_own_variables(Variables& values, const std::string& home) const {
@@ -133,6 +135,10 @@ private:
         PlayOptions options = options_.play;
         options.variables = values_.all;
         options.secrets = values_.secrets;
+        const auto ledger = open_ledger(library_.store_file(), result().script);
+        options.ledger = ledger.get();
+        options.outside = launch.external({}, {});
+        options.ask_person = person_at(session_options());
         const Desktop desktop = launch.start(options.variables);
         StepList steps(result().steps);
         Broadcast journal({journal_.get(), &console_, &steps});

@@ -23,7 +23,7 @@ std::set<std::string> pictures_in(const fs::path& folder) {
 }
 
 std::set<std::string> needed_if_valid(const std::string& text, const Pictures& pictures) try {
-    return needed_files(read_script(text, ""), pictures);
+    return needed_files(read_with_flows(text, "", pictures), pictures);
 } catch (const UsageError&) {
     return {};
 }
@@ -56,7 +56,8 @@ void ScriptWriter::write(const std::string& text, const Files& files) {
 }
 
 Version ScriptWriter::finish() {
-    const Files needed = gather_files(read_script(*written_, path_.string()), FolderPictures(path_));
+    const FolderPictures pictures(path_);
+    const Files needed = gather_files(read_with_flows(*written_, path_.string(), pictures), pictures);
     Version version = store_.add_version(path_, *written_, needed);
     const fs::path folder = pictures_folder(path_);
     std::error_code ignored;

@@ -32,15 +32,6 @@ std::string merged_notes(const std::string& fresh, const std::string& old) {
     return encode_notes(notes);
 }
 
-Files changed_files(const Files& old, Files fresh) {
-    for (auto& [name, content] : fresh) {
-        if (name.ends_with(notes_file("")) && old.contains(name)) content = merged_notes(content, old.at(name));
-    }
-    std::erase_if(fresh,
-                  [&](const auto& file) { return old.contains(file.first) && old.at(file.first) == file.second; });
-    return fresh;
-}
-
 std::string lines_only_in(const std::vector<Check>& these, const std::vector<Check>& others, char sign) {
     std::string lines;
     for (const Check& check : these) {
@@ -90,6 +81,15 @@ Files with_blank_baselines(const Source& source) {
     };
     walk(source.script, {.baseline = supply});
     return files;
+}
+
+Files changed_files(const Files& old, Files fresh) {
+    for (auto& [name, content] : fresh) {
+        if (name.ends_with(notes_file("")) && old.contains(name)) content = merged_notes(content, old.at(name));
+    }
+    std::erase_if(fresh,
+                  [&](const auto& file) { return old.contains(file.first) && old.at(file.first) == file.second; });
+    return fresh;
 }
 
 void save_update(const Source& source, const Playback& playback, Library& library, std::ostream& out) {

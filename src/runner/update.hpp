@@ -14,4 +14,7 @@ Files with_blank_baselines(const Source& source);
 /// Throws UsageError, and writes nothing, if the script has been edited since it was loaded.
 void save_update(const Source& source, const Playback& playback, Library& library, std::ostream& out);
 
+/// Those of the fresh files that differ from the old ones, with the old samples kept in their notes.
+Files changed_files(const Files& old, Files fresh);
+
 }  // namespace stillclick

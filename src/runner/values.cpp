@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "schema/flows.hpp"
 #include "schema/text.hpp"
 #include "schema/walk.hpp"
 
@@ -21,8 +22,14 @@ UsageError missing(const Source& source, const std::string& name, const Variable
     } else if (advice.empty()) {
         advice = fmt::format("; give it with --var {}=VALUE, under \"vars\", or in the environment", name);
     }
-    return error_in_script(source.text, source.given, "${" + name + "}",
-                           fmt::format("the variable {} has no value{}", name, advice));
+    const std::string use = "${" + name + "}";
+    const std::string message = fmt::format("the variable {} has no value{}", name, advice);
+    for (const auto& [path, flow] : source.script.flows) {
+        const std::string text = source.pictures->read(FlowFile{path}.name()).value_or("");
+        if (source.text.find(use) != std::string::npos || text.find(use) == std::string::npos) continue;
+        return error_in_script(text, flow_path(source.given, path), use, message);
+    }
+    return error_in_script(source.text, source.given, use, message);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "schema/yaml/fields.hpp"
 
@@ -17,6 +18,13 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
         text.remove_prefix(at + from.size());
     }
     return result.append(text);
+}
+
+/// The edited text with the byte order mark and the line endings of the original.
+std::string saved_like(std::string_view original, const std::string& edited) {
+    const bool marked = original.starts_with(yaml::byte_order_mark);
+    const bool crlf = original.find("\r\n") != std::string_view::npos;
+    return std::string(marked ? yaml::byte_order_mark : "") + (crlf ? replaced(edited, "\n", "\r\n") : edited);
 }
 
 /// How a value is spelled as the only item of a list, or as the only entry of a map, without their own marks.
@@ -155,9 +163,31 @@ std::string amended(std::string_view text, const std::vector<Amendment>& amendme
         if (!same_but_for(amendments, before, yaml::decoded<Script>(yaml::parse(edited)))) {
             throw yaml::Problem(steps, "cannot change these steps without changing what their text says");
         }
-        const bool marked = text.starts_with(yaml::byte_order_mark);
-        const bool crlf = text.find("\r\n") != std::string_view::npos;
-        return std::string(marked ? yaml::byte_order_mark : "") + (crlf ? replaced(edited, "\n", "\r\n") : edited);
+        return saved_like(text, edited);
+    } catch (const yaml::Problem& problem) {
+        throw yaml::located(problem, source, file);
+    }
+}
+
+std::string with_steps_replaced(std::string_view text, size_t first, size_t count, const std::vector<Step>& steps,
+                                const std::string& file) {
+    if (steps.empty()) return std::string(text);
+    const std::string source = yaml::unified(text);
+    try {
+        const Node root = yaml::parse(source);
+        const Node& list = *root.find("steps");
+        const auto shares = [](const Node& node) { return node.alias || node.anchored; };
+        if (!list.is(Node::Kind::list) || list.flow || list.alias ||
+            std::ranges::any_of(std::span(list.items).subspan(first, count), shares)) {
+            throw yaml::Problem(list, "to be replaced, steps must each follow a \"- \", and share no YAML alias");
+        }
+        const std::string indent = "\n" + std::string(list.begin - yaml::line_begin(source, list.begin), ' ');
+        const auto end_of = [&](size_t number) {
+            return number == 0 ? yaml::line_begin(source, list.begin) - 1
+                               : yaml::line_end(source, list.items.at(number - 1).end);
+        };
+        const std::string spelled = replaced("\n" + yaml::emit(yaml::encode(steps)), "\n", indent);
+        return saved_like(text, source.substr(0, end_of(first)) + spelled + source.substr(end_of(first + count)));
     } catch (const yaml::Problem& problem) {
         throw yaml::located(problem, source, file);
     }

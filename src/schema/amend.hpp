@@ -19,4 +19,9 @@ struct Amendment {
 std::string amended(std::string_view text, const std::vector<Amendment>& amendments,
                     const std::string& file = "script");
 
+/// The script's text with these steps in place of `count` steps from the index `first`, and all else as it was.
+/// Throws UsageError, which names `file`, unless its steps are a list with a `-` before each.
+std::string with_steps_replaced(std::string_view text, size_t first, size_t count, const std::vector<Step>& steps,
+                                const std::string& file);
+
 }  // namespace stillclick

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "schema/errors.hpp"
+#include "schema/flows.hpp"
 #include "schema/walk.hpp"
 
 namespace stillclick {
@@ -104,6 +105,10 @@ bool stays_inside(const fs::path& name) {
 fs::path pictures_folder(const fs::path& script) { return fs::path(script).replace_extension(".pictures"); }
 
 fs::path FolderPictures::path_of(const std::string& file) const {
+    if (const auto part = FlowFile::parse(file)) {
+        const fs::path flow = script_.parent_path() / part->flow;
+        return part->file.empty() ? flow : FolderPictures(flow).path_of(part->file);
+    }
     if (!stays_inside(file)) throw UsageError(fmt::format("\"{}\" is outside the script's folder", file));
     fs::path own = pictures_folder(script_) / file;
     std::error_code ignored;
@@ -129,6 +134,13 @@ std::set<std::string> needed_files(const Script& script, const Pictures& picture
     for (const std::string& screenshot : screenshots) {
         names.insert(screenshot_file(screenshot));
         add_noted_files(names, screenshot, pictures);
+    }
+    for (const auto& [path, flow] : script.flows) {
+        names.insert(FlowFile{path}.name());
+        const Script own{.interruptions = flow.interruptions, .steps = flow.steps};
+        for (const std::string& file : needed_files(own, FlowPictures(pictures, path))) {
+            names.insert(FlowFile{path, file}.name());
+        }
     }
     return names;
 }

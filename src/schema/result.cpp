@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <filesystem>
 
 namespace stillclick {
 
@@ -23,6 +24,11 @@ std::string_view name_of(Guard guard) {
 std::string_view name_of(Status status) {
     constexpr std::array names{"passed", "failed", "skipped", "error", "interrupted"};
     return names.at(static_cast<size_t>(status));
+}
+
+std::string file_of(const StepResult& step, const std::string& script) {
+    if (step.file.empty()) return script;
+    return std::filesystem::path(script).replace_filename(step.file).lexically_normal().generic_string();
 }
 
 std::string describe(const Failure& failure) {

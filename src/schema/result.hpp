@@ -86,7 +86,11 @@ struct StepResult {
     std::optional<Rect> target;
     std::optional<Point> point;
     Image difference;  ///< from the baseline, where a screenshot check failed
+    std::string file;  ///< the sub-flow that `line` is in, from the script's folder; empty for the script itself
 };
+
+/// The file that the step's line is in, for a script that was named so.
+std::string file_of(const StepResult& step, const std::string& script);
 
 struct RunResult {
     std::string script;  ///< as the person named it

@@ -56,7 +56,35 @@ std::string with_button(Button button) {
     return button == Button::left ? "" : fmt::format(" with the {} button", name_of(button));
 }
 
+std::string about_file(const FileExists& file) {
+    return fmt::format("{}file {}{}", file.exists ? "" : "no ", file.path.source(),
+                       file.contains ? " containing " + describe(Label(*file.contains)) : "");
+}
+
+std::string about_command(const CommandSucceeds& check) {
+    std::string text = "command";
+    for (const Template& word : check.command) text += " " + normalised(word.source());
+    return check.prints ? text + " printing " + describe(Label(*check.prints)) : text;
+}
+
 }  // namespace
+
+bool RunFlow::operator==(const RunFlow& other) const = default;
+bool Repeat::operator==(const Repeat& other) const = default;
+
+bool is_on_screen(const Check& check) {
+    return !std::holds_alternative<FileExists>(check) && !std::holds_alternative<CommandSucceeds>(check) &&
+           !std::holds_alternative<VariableIs>(check);
+}
+
+bool is_group(const Action& action) {
+    return std::holds_alternative<RunFlow>(action) || std::holds_alternative<Repeat>(action);
+}
+
+bool sends_input(const Action& action) {
+    return !is_group(action) && !std::holds_alternative<Expect>(action) && !std::holds_alternative<Read>(action) &&
+           !std::holds_alternative<HandOver>(action);
+}
 
 Size parse_screen_size(std::string_view text) {
     constexpr int least = 200;
@@ -76,7 +104,8 @@ std::string_view name_of(Role role) { return role_names.at(static_cast<size_t>(r
 
 std::string_view name_of(const Action& action) {
     if (const auto* click = std::get_if<Click>(&action)) return click_name(*click);
-    constexpr std::array names{"click", "hover", "drag", "scroll", "type", "paste", "fill", "press", "expect"};
+    constexpr std::array names{"click", "hover",  "drag", "scroll",    "type",     "paste", "fill",
+                               "press", "expect", "read", "hand_over", "run_flow", "repeat"};
     static_assert(names.size() == std::variant_size_v<Action>);
     return names.at(action.index());
 }
@@ -103,7 +132,10 @@ std::string describe(const Check& check) {
                                  [](const Absent& absent) { return "no " + describe(absent.target); },
                                  [](const WindowOpen& open) { return "window " + open.title.source(); },
                                  [](const WindowClosed& closed) { return "no window " + closed.title.source(); },
-                                 [](const LooksLike& looks) { return "screenshot " + looks.baseline.file; }},
+                                 [](const LooksLike& looks) { return "screenshot " + looks.baseline.file; },
+                                 [](const FileExists& file) { return about_file(file); },
+                                 [](const CommandSucceeds& command) { return about_command(command); },
+                                 [](const VariableIs& is) { return is.name + " to be " + describe(Label(is.value)); }},
                       check);
 }
 
@@ -126,7 +158,14 @@ std::string describe(const Action& action) {
         [](const Press& press) {
             return press.chord.spelled() + (press.times > 1 ? fmt::format(" {} times", press.times) : "");
         },
-        [](const Expect& expect) { return all_of(expect.checks); }};
+        [](const Expect& expect) { return all_of(expect.checks); },
+        [](const Read& read) { return describe(read.target) + " into " + read.into; },
+        [](const HandOver& hand_over) { return excerpt(hand_over.message); },
+        [](const RunFlow& flow) { return flow.file.empty() ? std::string("of its own steps") : flow.file; },
+        [](const Repeat& repeat) {
+            return repeat.as_long_as.empty() ? fmt::format("{} times", repeat.times)
+                                             : "while " + all_of(repeat.as_long_as);
+        }};
     return fmt::format("{} {}", name_of(action), std::visit(object, action));
 }
 

@@ -72,7 +72,29 @@ struct LooksLike {
     bool operator==(const LooksLike&) const = default;
 };
 
-using Check = std::variant<Shows, Absent, WindowOpen, WindowClosed, LooksLike>;
+struct FileExists {
+    Template path;  ///< from the script's folder
+    std::optional<Pattern> contains;
+    bool exists = true;
+    bool operator==(const FileExists&) const = default;
+};
+
+struct CommandSucceeds {
+    std::vector<Template> command;
+    std::optional<Pattern> prints;  ///< all of its standard output
+    bool operator==(const CommandSucceeds&) const = default;
+};
+
+struct VariableIs {
+    std::string name;
+    Pattern value;
+    bool operator==(const VariableIs&) const = default;
+};
+
+using Check = std::variant<Shows, Absent, WindowOpen, WindowClosed, LooksLike, FileExists, CommandSucceeds, VariableIs>;
+
+/// False for a check on a file, a command or a variable.
+bool is_on_screen(const Check& check);
 
 // Actions.
 
@@ -135,7 +157,43 @@ struct Expect {
     bool operator==(const Expect&) const = default;
 };
 
-using Action = std::variant<Click, Hover, Drag, Scroll, Type, Paste, Fill, Press, Expect>;
+/// Gives a variable the text of the target or, if its label has one `*`, what that stands for.
+struct Read {
+    Target target;
+    std::string into;
+    bool operator==(const Read&) const = default;
+};
+
+/// Waits for a person to make the checks hold.
+struct HandOver {
+    Template message;
+    std::vector<Check> until;
+    bool operator==(const HandOver&) const = default;
+};
+
+struct Step;
+
+/// Plays the steps of another file, or else its own.
+struct RunFlow {
+    std::string file;  ///< from the folder of the file that names it
+    std::map<std::string, Template> vars;
+    std::vector<Step> steps;
+    bool operator==(const RunFlow& other) const;
+};
+
+struct Repeat {
+    int times = 1;  ///< with a condition, the most that it may take
+    std::vector<Check> as_long_as;
+    std::vector<Step> steps;
+    bool operator==(const Repeat& other) const;
+};
+
+using Action =
+    std::variant<Click, Hover, Drag, Scroll, Type, Paste, Fill, Press, Expect, Read, HandOver, RunFlow, Repeat>;
+
+bool sends_input(const Action& action);
+/// Whether it only plays other steps.
+bool is_group(const Action& action);
 
 struct Step {
     Action action;
@@ -149,14 +207,19 @@ struct Step {
     bool via_accessibility = false;
     std::optional<Duration> timeout;
     int line = 0;
+    std::vector<Check> when;       ///< it is skipped unless these hold
+    bool optional = false;         ///< it is skipped if what it needs does not show
+    std::optional<Template> once;  ///< the key of work that must never be done twice
+    std::vector<Check> probe;      ///< these hold if that work is done
     bool operator==(const Step&) const = default;
 };
 
 /// The account that the app must show. In `place`, the variable `${account}` stands for the name.
 struct Account {
     Template name;
-    /// `account_in`: the title of a window, or text in one. If absent, the name may stand anywhere as a whole word.
-    std::optional<std::variant<WindowOpen, Shows>> place;
+    /// `account_in`: the title of a window, text in one, or a command that prints the name. If absent, the name may
+    /// stand anywhere as a whole word.
+    std::optional<std::variant<WindowOpen, Shows, CommandSucceeds>> place;
     bool operator==(const Account&) const = default;
 };
 
@@ -165,6 +228,14 @@ struct Interruption {
     std::vector<Check> when;
     std::vector<Step> dismiss;
     bool operator==(const Interruption&) const = default;
+};
+
+/// What a script takes from a file that it runs with `run_flow`.
+struct Subflow {
+    std::map<std::string, std::string> vars;
+    std::vector<Interruption> interruptions;
+    std::vector<Step> steps;
+    bool operator==(const Subflow&) const = default;
 };
 
 struct ScreenSetup {
@@ -199,6 +270,9 @@ struct Script {
     std::vector<Hook> teardown;
     std::vector<Interruption> interruptions;
     std::vector<Step> steps;
+    std::vector<std::string> allow;  ///< other programs whose windows count as the app's
+    /// Those that it runs at any depth, by flow_path(). Only a script that was read with its pictures has them.
+    std::map<std::string, Subflow> flows;
     bool operator==(const Script&) const = default;
 };
 

@@ -1,11 +1,18 @@
 #include "schema/walk.hpp"
 
+#include <set>
+#include <utility>
+
+#include "schema/flows.hpp"
+
 namespace stillclick {
 namespace {
 
 class Walk {
 public:
-    explicit Walk(const Walker& walker) : walker_(walker) {}
+    /// `set` are the variables that have a value by now.
+    Walk(const Script& script, const Walker& walker, std::multiset<std::string>& set, std::string flow = {})
+        : script_(script), walker_(walker), set_(set), flow_(std::move(flow)) {}
 
     void operator()(const Script& script) const {
         each(script.home, script.setup, script.teardown);
@@ -16,7 +23,7 @@ public:
     void operator()(const Interruption& interruption) const { each(interruption.when, interruption.dismiss); }
     void operator()(const Step& step) const {
         if (walker_.step) walker_.step(step);
-        each(step.action, step.window, step.context, step.then);
+        each(step.when, step.once, step.probe, step.window, step.context, step.action, step.then);
     }
 
     void operator()(const Click& click) const { each(click.target); }
@@ -28,11 +35,27 @@ public:
     void operator()(const Fill& fill) const { each(fill.field, fill.text); }
     void operator()(const Press& /*press*/) const {}
     void operator()(const Expect& expect) const { each(expect.checks); }
+    void operator()(const HandOver& hand_over) const { each(hand_over.message, hand_over.until); }
+    void operator()(const Repeat& repeat) const { each(repeat.as_long_as, repeat.steps); }
+    void operator()(const Read& read) const {
+        each(read.target);
+        set_.insert(read.into);
+    }
+    void operator()(const RunFlow& run) const {
+        for (const auto& [name, value] : run.vars) each(value);
+        with(run.vars, [&] { run.file.empty() ? each(run.steps) : variables_of(flow_path(flow_, run.file)); });
+    }
 
     void operator()(const Shows& shows) const { each(shows.target); }
     void operator()(const Absent& absent) const { each(absent.target); }
     void operator()(const WindowOpen& open) const { each(open.title); }
     void operator()(const WindowClosed& closed) const { each(closed.title); }
+    void operator()(const FileExists& file) const { each(file.path, file.contains); }
+    void operator()(const CommandSucceeds& check) const { each(check.command, check.prints); }
+    void operator()(const VariableIs& check) const {
+        variables({check.name});
+        each(check.value);
+    }
     void operator()(const LooksLike& looks) const {
         if (walker_.baseline) walker_.baseline(looks);
     }
@@ -66,14 +89,36 @@ private:
 
     void variables(const std::vector<std::string>& names) const {
         if (!walker_.variable) return;
-        for (const std::string& name : names) walker_.variable(name);
+        for (const std::string& name : names) {
+            if (!set_.contains(name)) walker_.variable(name);
+        }
     }
 
+    template <class Values, class Within>
+    void with(const Values& values, Within within) const {
+        for (const auto& [name, value] : values) set_.insert(name);
+        within();
+        for (const auto& [name, value] : values) set_.erase(set_.find(name));
+    }
+
+    void variables_of(const std::string& path) const {
+        if (!walker_.variable || !script_.flows.contains(path)) return;
+        const Subflow& flow = script_.flows.at(path);
+        const Walker only_variables{.variable = walker_.variable};
+        with(flow.vars, [&] { Walk(script_, only_variables, set_, path).each(flow.interruptions, flow.steps); });
+    }
+
+    const Script& script_;
     const Walker& walker_;
+    std::multiset<std::string>& set_;
+    std::string flow_;
 };
 
 }  // namespace
 
-void walk(const Script& script, const Walker& walker) { Walk{walker}(script); }
+void walk(const Script& script, const Walker& walker) {
+    std::multiset<std::string> set;
+    Walk(script, walker, set)(script);
+}
 
 }  // namespace stillclick

@@ -5,6 +5,7 @@
 #include "schema/files.hpp"
 #include "schema/walk.hpp"
 #include "schema/yaml/codec.hpp"
+#include "schema/yaml/link.hpp"
 
 namespace stillclick {
 namespace {
@@ -62,9 +63,19 @@ private:
     std::set<std::string> checked_;
 };
 
-}  // namespace
+void check_files(const Node& root, const Script& script, const std::string& file, const Pictures& pictures,
+                 Baselines baselines) {
+    FileCheck check(root, pictures, file);
+    const auto baseline = [&](const LooksLike& looks) {
+        const std::string& name = looks.baseline.file;
+        if (baselines == Baselines::required) check.picture(name, name, "`run --accept` makes a new baseline");
+    };
+    walk(script, {.image = [&](const Picture& image) { check.picture(image.file, image.file, "replace it"); },
+                  .baseline = baseline,
+                  .step = [&](const Step& step) { check.screenshot(step.screenshot); }});
+}
 
-Script read_script(std::string_view text, const std::string& file, const Pictures* pictures, Baselines baselines) {
+Script read_alone(std::string_view text, const std::string& file, const Pictures* pictures, Baselines baselines) {
     if (text.size() > limits::script_bytes) {
         throw UsageError(
             fmt::format("{}:1:1: the script is larger than the limit of {} MiB", file, limits::script_bytes >> 20));
@@ -73,19 +84,32 @@ Script read_script(std::string_view text, const std::string& file, const Picture
     try {
         const Node root = yaml::parse(source);
         auto script = yaml::decoded<Script>(root);
-        if (pictures == nullptr) return script;
-        FileCheck check(root, *pictures, file);
-        const auto baseline = [&](const LooksLike& looks) {
-            const std::string& name = looks.baseline.file;
-            if (baselines == Baselines::required) check.picture(name, name, "`run --accept` makes a new baseline");
-        };
-        walk(script, {.image = [&](const Picture& image) { check.picture(image.file, image.file, "replace it"); },
-                      .baseline = baseline,
-                      .step = [&](const Step& step) { check.screenshot(step.screenshot); }});
+        if (pictures != nullptr) check_files(root, script, file, *pictures, baselines);
         return script;
     } catch (const Problem& problem) {
         throw yaml::located(problem, source, file);
     }
+}
+
+}  // namespace
+
+Script read_script(std::string_view text, const std::string& file, const Pictures* pictures, Baselines baselines) {
+    Script script = read_alone(text, file, pictures, baselines);
+    if (pictures == nullptr) return script;
+    const auto read = [](std::string_view flow, const std::string& name, const Pictures& own) {
+        return read_alone(flow, name, &own, Baselines::required);
+    };
+    yaml::link_flows(script, text, file, *pictures, read);
+    return script;
+}
+
+Script read_with_flows(std::string_view text, const std::string& file, const Pictures& pictures) {
+    const auto read = [](std::string_view flow, const std::string& name, const Pictures& /*own*/) {
+        return read_script(flow, name);
+    };
+    Script script = read_script(text, file);
+    yaml::link_flows(script, text, file, pictures, read);
+    return script;
 }
 
 std::string write_script(const Script& script) { return yaml::emit(yaml::encode(script)) + "\n"; }

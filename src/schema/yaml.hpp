@@ -10,9 +10,13 @@ namespace stillclick {
 enum class Baselines { required, optional };
 
 /// Throws UsageError, as `file:line:column: what is wrong` with that line of the text below it.
-/// With `pictures`, a file that the script needs and that is missing or damaged is such an error too.
+/// With `pictures`, a file that the script needs and that is missing or damaged is such an error too, and its
+/// sub-flows are read from there.
 Script read_script(std::string_view text, const std::string& file, const Pictures* pictures = nullptr,
                    Baselines baselines = Baselines::required);
+
+/// Reads the script and its sub-flows, whatever state their pictures are in. Throws as read_script() does.
+Script read_with_flows(std::string_view text, const std::string& file, const Pictures& pictures);
 
 std::string write_script(const Script& script);
 

@@ -25,6 +25,7 @@ Json box_json(const Rect& box) { return {box.x, box.y, box.width, box.height}; }
 
 Json step_detail(const StepResult& step) {
     Json detail = Json::object();
+    if (!step.file.empty()) detail["file"] = step.file;
     if (!step.screenshot.empty()) detail["screenshot"] = step.screenshot;
     if (step.window) detail["window"] = box_json(*step.window);
     if (step.target) detail["target"] = box_json(*step.target);

@@ -6,9 +6,11 @@
 
 #include "platform/atspi/atspi.hpp"
 #include "platform/posix/bequest.hpp"
+#include "platform/posix/process_table.hpp"
 #include "platform/stop.hpp"
 #include "platform/x11/app_environment.hpp"
 #include "platform/x11/clipboard.hpp"
+#include "platform/x11/hotkeys.hpp"
 #include "platform/x11/input.hpp"
 #include "platform/x11/input_method.hpp"
 #include "platform/x11/sandbox.hpp"
@@ -84,6 +86,7 @@ public:
             address_ = sandbox_->address();
             environment_ = sandbox_->environment();
         }
+        if (!options_.hotkeys.empty()) hotkeys_.emplace(address_, options_.hotkeys);
     }
 
     std::filesystem::path home() const override { return value_of(environment_, "HOME"); }
@@ -103,7 +106,7 @@ public:
                                                .hold = sandbox_ ? sandbox_->hold() : -1});
         }
         const auto ours = [this](int process) {
-            return sandbox_ ? !sandbox_->furnishes(process) : app_->owns(process);
+            return (sandbox_ ? !sandbox_->furnishes(process) : app_->owns(process)) || is_allowed(process);
         };
         controls_.emplace(address_, ours, *app_, [this] {
             if (pause_) pause_->ensure();
@@ -130,6 +133,13 @@ public:
     }
 
 private:
+    bool is_allowed(int process) const {
+        constexpr size_t longest_name = 15;  // that the kernel keeps
+        return std::ranges::any_of(options_.allowed, [&](const std::string& program) {
+            return !program.empty() && program.substr(0, longest_name) == posix::name_of(process);
+        });
+    }
+
     void use_display(const std::string& name) {
         if (name.empty()) throw MachineError("there is no display to find the app on: DISPLAY is not set");
         address_ = {name};
@@ -148,6 +158,7 @@ private:
     std::unique_ptr<posix::Watchable> app_;
     std::unique_ptr<Widgets> widgets_;
     std::optional<InputMethodPause> pause_;
+    std::optional<Hotkeys> hotkeys_;
     std::optional<Controls> controls_;
 };
 

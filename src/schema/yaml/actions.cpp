@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "schema/yaml/fields.hpp"
@@ -129,31 +130,31 @@ void read(const Node& node, Expect& expect) {
 }
 Node write(const Expect& expect) { return encode(expect.checks); }
 
-/// The key that names this action, whose value fills in the rest of it.
 template <class T>
 Field<Step> action(const T& blank) {
-    const std::string_view key = name_of(Action(blank));
-    return {{key},
-            [blank](const Node& node, Step& step) { read(node, step.action.emplace<T>(blank)); },
-            [key](const Step& step) { return name_of(step.action) == key ? write(std::get<T>(step.action)) : Node(); }};
+    return action_field<T>(blank, read, write);
 }
 
 }  // namespace
 
 const Fields<Step>& action_fields() {
-    static const Fields<Step> fields{action(Click{}),
-                                     action(Click{.count = 2}),
-                                     action(Click{.count = 3}),
-                                     action(Click{.button = Button::right}),
-                                     action(Click{.button = Button::middle}),
-                                     action(Hover{}),
-                                     action(Drag{}),
-                                     action(Scroll{}),
-                                     action(Type{}),
-                                     action(Paste{}),
-                                     action(Fill{}),
-                                     action(Press{}),
-                                     action(Expect{})};
+    static const auto fields = [] {
+        Fields<Step> all{action(Click{}),
+                         action(Click{.count = 2}),
+                         action(Click{.count = 3}),
+                         action(Click{.button = Button::right}),
+                         action(Click{.button = Button::middle}),
+                         action(Hover{}),
+                         action(Drag{}),
+                         action(Scroll{}),
+                         action(Type{}),
+                         action(Paste{}),
+                         action(Fill{}),
+                         action(Press{}),
+                         action(Expect{})};
+        std::ranges::move(control_fields(), std::back_inserter(all));
+        return all;
+    }();
     return fields;
 }
 

@@ -41,7 +41,13 @@ std::string_view our_word(std::string_view key) {
                                                                {"index", "nth"},
                                                                {"position", "at"},
                                                                {"modifiers", "holding"},
-                                                               {"repeat", "times"},
+                                                               {"runflow", "run_flow"},
+                                                               {"include", "run_flow"},
+                                                               {"run", "run_flow"},
+                                                               {"copytextfrom", "read"},
+                                                               {"commands", "steps"},
+                                                               {"if", "when"},
+                                                               {"with", "vars"},
                                                                {"env", "vars"},
                                                                {"variables", "vars"},
                                                                {"command", "app"},
@@ -94,6 +100,14 @@ void check_not_both(const Node& node, std::string_view one, std::string_view oth
     if (first == nullptr || second == nullptr) return;
     throw Problem(std::max(first->key_begin, second->key_begin),
                   fmt::format(R"(give "{}" or "{}", not both)", one, other));
+}
+
+void check_variable(const std::string& name, size_t at) {
+    try {
+        check_settable(name);
+    } catch (const UsageError& error) {
+        throw Problem(at, error.what());
+    }
 }
 
 Node shortened(Node map, std::string_view key) {

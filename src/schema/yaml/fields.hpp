@@ -81,9 +81,36 @@ Node encode_fields(const Fields<T>& fields, const T& whole, bool block = false) 
 /// The value by itself, where the map has that key and no other.
 Node shortened(Node map, std::string_view key);
 
+/// Throws Problem at that byte unless a script may give this variable a value.
+void check_variable(const std::string& name, size_t at);
+
+/// Checks that can only be about the screen.
+template <class T>
+Field<T> on_screen(Field<T> checks) {
+    checks.read = [read = checks.read](const Node& node, T& whole) {
+        for (const Node& item : node.is(Node::Kind::list) ? node.items : std::vector{node}) {
+            if (is_on_screen(decoded<Check>(item))) continue;
+            throw Problem(item, "this can only be about the screen; check a file, command or variable with \"expect\"");
+        }
+        read(node, whole);
+    };
+    return checks;
+}
+
+/// The key that names this action, whose value fills in the rest of it.
+template <class T>
+Field<Step> action_field(const T& blank, void (*read)(const Node&, T&), Node (*write)(const T&)) {
+    const std::string_view key = name_of(Action(blank));
+    return {{key},
+            [=](const Node& node, Step& step) { read(node, step.action.emplace<T>(blank)); },
+            [=](const Step& step) { return name_of(step.action) == key ? write(std::get<T>(step.action)) : Node(); }};
+}
+
 const Fields<Target>& target_fields();
 /// One for each key that names an action.
 const Fields<Step>& action_fields();
+/// Of those, the ones that send no input, `expect` aside.
+Fields<Step> control_fields();
 /// Those, and every other key of a step.
 const Fields<Step>& step_fields();
 

@@ -31,7 +31,7 @@ const Fields<ScreenSetup>& screen_fields() {
 }
 
 const Fields<Interruption>& interruption_fields() {
-    static const Fields<Interruption> fields{required("when", &Interruption::when),
+    static const Fields<Interruption> fields{on_screen(required("when", &Interruption::when)),
                                              required("dismiss", &Interruption::dismiss)};
     return fields;
 }
@@ -70,13 +70,18 @@ void read_account_place(const Node& node, Script& script) {
     if (!script.account) throw Problem(node.key_begin, R"("account_in" needs "account", the name to look for)");
     std::visit(Overloaded{[&](const WindowOpen& open) { script.account->place = open; },
                           [&](const Shows& shows) { script.account->place = shows; },
-                          [&](const auto& /*other*/) { throw Problem(node, "this should be a target or a window"); }},
+                          [&](const CommandSucceeds& command) { script.account->place = command; },
+                          [&](const auto& /*other*/) {
+                              throw Problem(node, "this should be a target, a window or a command");
+                          }},
                decoded<Check>(node));
+    if (node.find("command") != nullptr && node.find("prints") == nullptr) return;
     // A place that holds neither the name nor a picture of it would be found under any account.
     const auto tells = [](const Node& part) {
         return part.key == "image" || part.text.find("${account}") != std::string::npos;
     };
-    if (node.search(tells) == nullptr) {
+    const Node* prints = node.find("prints");
+    if ((prints != nullptr ? *prints : node).search(tells) == nullptr) {
         throw Problem(node, R"(write ${account} where the name stands, as in {window: "Ledger - ${account}"})");
     }
 }
@@ -84,14 +89,6 @@ void read_account_place(const Node& node, Script& script) {
 Node write_account_place(const Script& script) {
     if (!script.account || !script.account->place) return {};
     return std::visit([](const auto& place) { return encode(Check(place)); }, *script.account->place);
-}
-
-void check_variable(const std::string& name, size_t at) {
-    try {
-        check_settable(name);
-    } catch (const UsageError& error) {
-        throw Problem(at, error.what());
-    }
 }
 
 void read_vars(const Node& node, Script& script) {
@@ -133,6 +130,9 @@ const Fields<Script>& script_fields() {
         {{"app"}, read_app, [](const Script& script) { return encode_list(script.app); }},
         field("folder", &Script::folder),
         field("attach", &Script::attach),
+        {{"allow"},
+         field("allow", &Script::allow).read,
+         [](const Script& script) { return encode_list(script.allow); }},
         {{"screen"}, field("screen", &Script::screen).read, write_screen},
         {{"account"},
          read_account,

@@ -72,6 +72,24 @@ void check_one_action(const Node& node) {
     throw Problem(node, "this step has no action, such as click, type, press or expect");
 }
 
+/// A key that would do nothing beside this action would let its author think that something is checked.
+void check_keys_fit(const Node& node, const Step& step) {
+    const auto refuse = [&](std::initializer_list<std::string_view> keys) {
+        for (const std::string_view key : keys) {
+            const Node* entry = node.find(key);
+            if (entry == nullptr) continue;
+            throw Problem(entry->key_begin, fmt::format(R"("{}" does not go with "{}")", key, name_of(step.action)));
+        }
+    };
+    if (!sends_input(step.action)) refuse({"once"});
+    if (!sends_input(step.action) && !std::holds_alternative<Expect>(step.action)) refuse({"then"});
+    if (is_group(step.action) || std::holds_alternative<HandOver>(step.action)) refuse({"context", "optional"});
+    if (step.once && step.once->source().empty()) throw Problem(*node.find("once"), "the key is empty");
+    if (const Node* probe = node.find("probe"); probe != nullptr && !step.once) {
+        throw Problem(probe->key_begin, R"("probe" needs "once", the key of the work that it asks about)");
+    }
+}
+
 }  // namespace
 
 const Fields<Step>& step_fields() {
@@ -82,9 +100,10 @@ const Fields<Step>& step_fields() {
             {option("times", "press", &Press::times), button_field(),
              option("holding", "a click, drag or scroll", &Click::modifiers, &Drag::modifiers, &Scroll::modifiers),
              field("window", &Step::window), flag("in", "popup", &Step::in_popup), field("region", &Step::region),
-             screenshot_field(), field("context", &Step::context), field("then", &Step::then),
+             screenshot_field(), on_screen(field("context", &Step::context)), on_screen(field("then", &Step::then)),
              flag("account", "none", &Step::needs_account), flag("via", "accessibility", &Step::via_accessibility),
-             field("timeout", &Step::timeout)});
+             field("timeout", &Step::timeout), field("when", &Step::when), field("optional", &Step::optional),
+             field("once", &Step::once), field("probe", &Step::probe)});
         return all;
     }();
     return fields;
@@ -96,6 +115,7 @@ void decode(const Node& node, Step& step) {
     }
     check_one_action(node);
     decode_fields(node, "a step", step_fields(), step);
+    check_keys_fit(node, step);
     step.line = node.line;
 }
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "schema/yaml/fields.hpp"
+#include "schema/yaml/hooks.hpp"
 
 namespace stillclick::yaml {
 namespace {
@@ -64,11 +64,40 @@ Field<LooksLike> mask_field() {
     return mask;
 }
 
+Fields<FileExists> file_fields() {
+    Field<FileExists> exists = field("exists", &FileExists::exists);
+    exists.read = [](const Node& node, FileExists& file) {
+        decode(node, file.exists);
+        if (!file.exists && file.contains) throw Problem(node, "a file that does not exist contains nothing");
+    };
+    return {required("file", &FileExists::path), field("contains", &FileExists::contains), exists};
+}
+
+Fields<CommandSucceeds> command_fields() {
+    return {{{"command", true},
+             [](const Node& node, CommandSucceeds& check) { check.command = command_in(node, "command"); },
+             [](const CommandSucceeds& check) { return encode_list(check.command); }},
+            field("prints", &CommandSucceeds::prints)};
+}
+
+Fields<VariableIs> variable_fields() {
+    Field<VariableIs> name = required("variable", &VariableIs::name);
+    name.read = [](const Node& node, VariableIs& check) {
+        check.name = text_of(node);
+        if (!is_variable_name(check.name)) throw Problem(node, "this should be a variable's name, without ${ }");
+    };
+    return {name, required("is", &VariableIs::value)};
+}
+
 const std::vector<CheckForm>& check_forms() {
     static const std::vector<CheckForm> forms{
-        form<Absent>({required("absent", &Absent::target)}), form<WindowOpen>({required("window", &WindowOpen::title)}),
+        form<Absent>({required("absent", &Absent::target)}),
+        form<WindowOpen>({required("window", &WindowOpen::title)}),
         form<WindowClosed>({required("closed", &WindowClosed::title)}),
-        form<LooksLike>({required("screenshot", &LooksLike::baseline), mask_field()})};
+        form<LooksLike>({required("screenshot", &LooksLike::baseline), mask_field()}),
+        form(file_fields()),
+        form(command_fields()),
+        form(variable_fields())};
     return forms;
 }
 

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "schema/files.hpp"
+#include "schema/flows.hpp"
 #include "schema/text.hpp"
 #include "schema/yaml/codec.hpp"
 
@@ -82,7 +83,7 @@ Node encode(const Template& text) { return scalar(text.source()); }
 
 void decode(const Node& node, Picture& picture) {
     picture.file = text_of(node);
-    if (!stays_inside(picture.file)) {
+    if (!stays_inside(picture.file) || FlowFile::parse(picture.file)) {
         throw Problem(node, "this should name a file in the script's pictures folder, or beside or below the script");
     }
 }

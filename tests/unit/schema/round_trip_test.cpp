@@ -80,8 +80,37 @@ public:
         }
     }
 
+    Check any_check() {
+        switch (number(0, 6)) {
+            case 0:
+                return coin() ? FileExists{words(), maybe(pattern())} : FileExists{words(), {}, false};
+            case 1:
+                return CommandSucceeds{{Template::literal("sh" + text()), words()}, maybe(pattern())};
+            case 2:
+                return VariableIs{"null", pattern()};
+            default:
+                return check();
+        }
+    }
+
+    Action group() {
+        ++depth_;
+        const std::vector<Step> steps = several(&Maker::step, 1);
+        --depth_;
+        if (coin()) return Repeat{number(1, 9), several(&Maker::any_check), steps};
+        RunFlow run = coin() ? RunFlow{.file = "../log in: 1.yaml"} : RunFlow{.steps = steps};
+        if (coin()) run.vars = {{"NAME", words()}, {"No", words()}};
+        return run;
+    }
+
     Action action() {
-        switch (number(0, 9)) {
+        switch (number(0, depth_ < 2 ? 12 : 11)) {
+            case 10:
+                return Read{target(), "true"};
+            case 11:
+                return HandOver{words(), several(&Maker::any_check, 1)};
+            case 12:
+                return group();
             case 0:
                 return Hover{target()};
             case 1:
@@ -97,23 +126,33 @@ public:
             case 6:
                 return Press{chord(), number(1, 2)};
             case 7:
-                return Expect{several(&Maker::check, 1)};
+                return Expect{several(&Maker::any_check, 1)};
             default:
                 return Click{target(), button(), number(1, 3), modifiers()};
         }
     }
 
     Step step() {
-        return {action(),
-                maybe(pattern()),
-                coin(),
-                maybe(box()),
-                coin() ? "0123456789e1" : "",
-                several(&Maker::check),
-                several(&Maker::check),
-                coin(),
-                coin(),
-                maybe<Duration>(number(1, 400) * 250ms)};
+        Step made{action(),
+                  maybe(pattern()),
+                  coin(),
+                  maybe(box()),
+                  coin() ? "0123456789e1" : "",
+                  several(&Maker::check),
+                  several(&Maker::check),
+                  coin(),
+                  coin(),
+                  maybe<Duration>(number(1, 400) * 250ms)};
+        if (number(0, 3) == 0) made.when = several(&Maker::any_check);
+        if (!sends_input(made.action)) {
+            made.context.clear();
+            made.then.clear();
+            return made;
+        }
+        made.optional = coin();
+        made.once = maybe(Template::literal("key" + text()));
+        if (made.once) made.probe = several(&Maker::any_check);
+        return made;
     }
 
     Interruption interruption() { return {several(&Maker::check, 1), several(&Maker::step, 1)}; }
@@ -129,6 +168,8 @@ public:
         if (coin()) made.screen = {{number(200, 4000), number(200, 4000)}, number(2, 12) / 4.0};
         if (coin()) made.account = {Template::literal("a" + text())};
         if (made.account && coin()) made.account->place = WindowOpen{Pattern::parse("* - ${account}")};
+        if (made.account && coin()) made.account->place = CommandSucceeds{{Template::literal("whoami"), words()}};
+        if (coin()) made.allow = {text()};
         if (coin()) made.vars = {{"NAME", text()}, {"null", text()}};
         if (coin()) made.secrets = {"PASSWORD"};
         return made;
@@ -136,13 +177,20 @@ public:
 
 private:
     std::mt19937 random_;
+    int depth_ = 0;
 };
 
-Script without_lines(Script script) {
-    for (Step& step : script.steps) step.line = 0;
-    for (Interruption& interruption : script.interruptions) {
-        for (Step& step : interruption.dismiss) step.line = 0;
+void forget_lines(std::vector<Step>& steps) {
+    for (Step& step : steps) {
+        step.line = 0;
+        if (auto* run = std::get_if<RunFlow>(&step.action)) forget_lines(run->steps);
+        if (auto* repeat = std::get_if<Repeat>(&step.action)) forget_lines(repeat->steps);
     }
+}
+
+Script without_lines(Script script) {
+    forget_lines(script.steps);
+    for (Interruption& interruption : script.interruptions) forget_lines(interruption.dismiss);
     return script;
 }
 
@@ -178,8 +226,11 @@ TEST_CASE("an amendment changes its own keys and no others") {
         const std::string text = write_script(script);
         std::vector<Amendment> amendments;
         for (Step& step : script.steps) {
-            const Amendment amendment{amendments.size(), make.maybe(make.box()), make.maybe<std::string>("00ff"),
-                                      make.maybe(make.several(&Maker::check))};
+            Amendment amendment{amendments.size()};
+            if (sends_input(step.action)) {
+                amendment = {amendments.size(), make.maybe(make.box()), make.maybe<std::string>("00ff"),
+                             make.maybe(make.several(&Maker::check))};
+            }
             if (amendment.region) step.region = amendment.region;
             step.screenshot = amendment.screenshot.value_or(step.screenshot);
             step.then = amendment.then.value_or(step.then);
