@@ -28,7 +28,7 @@ int line_named_by(const RunResult& run) {
 std::string annotation(const RunResult& run, const std::filesystem::path& workspace) {
     const RunResult& attempt = is_flaky(run) ? run.earlier.back() : run;
     const StepResult* step = failed_step(attempt);
-    const std::filesystem::path file = run.script;
+    const std::filesystem::path file = step != nullptr ? file_of(*step, run.script) : run.script;
     std::error_code ignored;
     const std::string title = fmt::format("{} {}", verdict_of(run), title_of(run));
     return fmt::format("::{} file={},line={},title={}::{}\n", is_flaky(run) ? "warning" : "error",

@@ -114,10 +114,12 @@ void make_recording(const RecordingOptions& options, Library& library, std::ostr
                 writer.write(text_of(script), retake ? retake->merged(files) : files);
                 printer.show(script.steps);
             }};
-    const Desktop desktop = retake ? retake->lead_in(launch, wanted) : launch.start({});
-    try {
+    const auto record_on = [&](Desktop desktop) {
         const Script script = record(desktop, *session.tap(), recording);
         finish(script, text_of(script), options, writer, out);
+    };
+    try {
+        retake ? retake->run(launch, wanted, record_on) : record_on(launch.start({}));
     } catch (const std::exception&) {
         keep_documents(session, options.path, out);
         throw;

@@ -92,21 +92,16 @@ private:
                                .hidden_variables = values_.secrets};
         if (session.attach) {
             Variables values = values_.all;
-            bind_own_variables(values, value_of(current_environment(), "HOME"));
+            bind_own_variables(values, source_.script, value_of(current_environment(), "HOME"));
             session.attach = session.attach->bound(values);
         }
         return with_emergency_stop(session);
     }
 
-    void bind_own_variables(Variables& values, const std::string& home) const {
-        values["HOME"] = home;
-        if (source_.script.account) values["account"] = source_.script.account->name.expand(values);
-    }
-
     void play_in_session() {
         const Launch launch(source_.script, source_.path, session_options());
         Session& session = launch.session();
-        bind_own_variables(values_.all, session.home().string());
+        bind_own_variables(values_.all, source_.script, session.home().string());
         launch.furnish_home(values_.all);
         Hooks hooks(source_.script, launch, values_);
         attempt([&] {

@@ -5,6 +5,7 @@
 #include "report/console.hpp"
 #include "runner/attendance.hpp"
 #include "runner/update.hpp"
+#include "schema/log.hpp"
 #include "store/once_keys.hpp"
 
 namespace stillclick {
@@ -23,6 +24,24 @@ Retake::Retake(const std::filesystem::path& path, const Stretch& stretch, Librar
     values_ = values_for(source_, stretch.variables, current_environment());
 }
 
+void Retake::run(const Launch& launch, const SessionOptions& session, const std::function<void(Desktop)>& record) {
+    bind_own_variables(values_.all, script(), launch.session().home().string());
+    launch.furnish_home(values_.all);
+    Hooks hooks(script(), launch, values_);
+    const auto tear_down = [&] {
+        launch.session().end_app();
+        if (const std::string problem = hooks.tear_down(); !problem.empty()) log::warning("{}", problem);
+    };
+    try {
+        hooks.set_up();
+        record(lead_in(launch, session));
+    } catch (const std::exception&) {
+        tear_down();
+        throw;
+    }
+    tear_down();
+}
+
 Desktop Retake::lead_in(const Launch& launch, const SessionOptions& session) const {
     const auto ledger = open_ledger(library_.store_file(), source_.given);
     PlayOptions options{.variables = values_.all,
@@ -30,8 +49,6 @@ Desktop Retake::lead_in(const Launch& launch, const SessionOptions& session) con
                         .outside = launch.external({}, {}),
                         .ledger = ledger.get(),
                         .ask_person = person_at(session)};
-    options.variables["HOME"] = launch.session().home().string();
-    if (script().account) options.variables["account"] = script().account->name.expand(options.variables);
     const Desktop desktop = launch.start(options.variables);
     Console console;
     const RunResult result = play(script(), MemoryPictures(source_.files), desktop, console, options).result;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "runner/launch.hpp"
-#include "runner/values.hpp"
+#include "runner/hooks.hpp"
 
 namespace stillclick {
 
@@ -21,14 +20,17 @@ public:
     const Script& script() const { return source_.script; }
     const std::vector<std::string>& secrets() const { return values_.secrets; }
 
-    /// Starts the app and plays. Throws UsageError if a step fails, and Stopped.
-    Desktop lead_in(const Launch& launch, const SessionOptions& session) const;
+    /// Sets up, starts the app, plays, and hands the app to `record`. Whatever comes of that, it tears down.
+    /// Throws UsageError if a step fails, and Stopped.
+    void run(const Launch& launch, const SessionOptions& session, const std::function<void(Desktop)>& record);
 
     std::string text_with(const std::vector<Step>& steps) const;
     /// Keeps in the new notes what the steps that stay need of the old ones.
     Files merged(const Files& files) const;
 
 private:
+    Desktop lead_in(const Launch& launch, const SessionOptions& session) const;
+
     Library& library_;
     Source source_;
     Values values_;

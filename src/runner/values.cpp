@@ -52,6 +52,11 @@ Variables parse_assignments(const std::vector<std::string>& assignments) {
     return variables;
 }
 
+void bind_own_variables(Variables& values, const Script& script, const std::string& home) {
+    values["HOME"] = home;
+    if (script.account) values["account"] = script.account->name.expand(values);
+}
+
 Values values_for(const Source& source, const Variables& given, const Environment& environment) {
     const Script& script = source.script;
     Values values{given};

@@ -21,4 +21,7 @@ Variables parse_assignments(const std::vector<std::string>& assignments);
 /// order. Throws UsageError, at its first use, for a variable that has none.
 Values values_for(const Source& source, const Variables& given, const Environment& environment);
 
+/// Adds HOME and, if the script has one, `account`.
+void bind_own_variables(Variables& values, const Script& script, const std::string& home);
+
 }  // namespace stillclick

@@ -252,10 +252,11 @@ TEST_CASE("Hotkeys add a check and pause, and a stretch is recorded anew", "[flo
     app.reset("--account account-B");
     CHECK(statuses(studio.replay({"--timeout", "2s"})) == Events{"passed", "failed"});
 
-    studio.edit("steps:\n", "# kept\nsteps:\n");
+    studio.edit("steps:\n", "setup: [touch, up]\nteardown: [mv, up, down]\n# kept\nsteps:\n");
     app.reset();
     studio.record(Command{}, [&] { studio.hand.type("Ada"); }, {"--from", "2", "--to", "2"});
     CHECK(app.events("save") == Events{saved_nothing});
+    CHECK(read_file(studio.desk.folder() / "down"));
     CHECK(studio.script_has("# kept\n"));
     CHECK(!studio.script_has("expect"));
     app.reset();
