@@ -9,6 +9,7 @@
 #include "report/page.hpp"
 #include "report/records.hpp"
 #include "schema/files.hpp"
+#include "schema/flows.hpp"
 #include "schema/walk.hpp"
 #include "schema/yaml.hpp"
 #include "store/detail.hpp"
@@ -26,27 +27,31 @@ int urgency_of(std::string_view status) {
     return status == "failed" || status == "error" ? 0 : status == "passed" || status == "skipped" ? 2 : 1;
 }
 
-/// What a version of a script holds of its recording.
+/// What a version of a script holds of its recording. A `flow` is one of its sub-flows or, if empty, the script itself.
 class Recording {
 public:
-    explicit Recording(VersionContent content) : content_(std::move(content)) {
+    explicit Recording(VersionContent content)
+        : version_(std::move(content.version)), text_(std::move(content.text)), files_(std::move(content.files)) {
         try {
-            const auto note_region = [&](const Step& step) {
-                if (step.region) regions_[{step.line, step.screenshot}] = *step.region;
-            };
-            walk(read_script(content_.text, content_.version.script), {.step = note_region});
+            const Script script = read_with_flows(text_, version_.script, files_);
+            note_regions(script);
+            for (const auto& [path, flow] : script.flows) note_regions({.steps = flow.steps});
         } catch (const UsageError&) {
             regions_.clear();  // a script that this release cannot read still has its text and pictures
         }
     }
 
-    const VersionContent& content() const { return content_; }
+    const Version& version() const { return version_; }
+
+    std::string text_of(const std::string& flow) const {
+        return flow.empty() ? text_ : files_.read(FlowFile{flow}.name()).value_or("");
+    }
 
     /// The page's `Recorded`, or null.
-    Json of_step(int line, const std::string& screenshot, Gallery& gallery) const {
-        const auto png = content_.files.find(screenshot_file(screenshot));
-        if (png == content_.files.end()) return {};
-        Json json{{"image", gallery.add_image(png->second)}};
+    Json of_step(const std::string& flow, int line, const std::string& screenshot, Gallery& gallery) const {
+        const auto png = FlowPictures(files_, flow).read(screenshot_file(screenshot));
+        if (!png) return {};
+        Json json{{"image", gallery.add_image(*png)}};
         if (const auto region = regions_.find({line, screenshot}); region != regions_.end()) {
             json["region"] = box_json(region->second);
         }
@@ -54,7 +59,15 @@ public:
     }
 
 private:
-    VersionContent content_;
+    void note_regions(const Script& script) {
+        walk(script, {.step = [&](const Step& step) {
+                 if (step.region) regions_[{step.line, step.screenshot}] = *step.region;
+             }});
+    }
+
+    Version version_;
+    std::string text_;
+    MemoryPictures files_;
     std::map<std::pair<int, std::string>, Rect> regions_;
 };
 
@@ -85,10 +98,8 @@ private:
     History& history() { return history_ ? *history_ : history_.emplace(store_); }
 
     const Recording& recording_of(const Version& version) {
-        if (recording_ && recording_->content().version == version) return *recording_;
-        recording_.emplace(history().content(version));
-        data_["scripts"][version.hash] = recording_->content().text;
-        return *recording_;
+        return recording_ && recording_->version() == version ? *recording_
+                                                              : recording_.emplace(history().content(version));
     }
 
     Json stored_run(const WholeRun& run) {
@@ -100,7 +111,10 @@ private:
                 step[moment].push_back(
                     {{"x", at.x}, {"y", at.y}, {"picture", gallery_.add_picture(history().database(), picture)}});
             }
-            step["recorded"] = recording.of_step(run.steps[index].line, step.value("screenshot", ""), gallery_);
+            const std::string flow = step.value("file", "");
+            step["recorded"] = recording.of_step(flow, step["line"], step.value("screenshot", ""), gallery_);
+            Json& text = data_["scripts"][run.record.version.hash][flow];
+            if (text.is_null()) text = recording.text_of(flow);
         }
         return json;
     }

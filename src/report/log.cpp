@@ -199,15 +199,17 @@ void print_run(const WholeRun& run, bool as_json) {
         "\n";
     if (!record.message.empty()) text += printable(record.message) + "\n";
     Table table{{"line", "step", "input", "took", "outcome"}};
-    for (const StepRecord& step : run.steps) {
-        table.push_back({std::to_string(step.line), step.description,
+    const Json json = record_json(run);
+    for (size_t index = 0; const StepRecord& step : run.steps) {
+        const std::string file = json["steps"][index++].value("file", "");
+        table.push_back({(file.empty() ? "" : file + ":") + std::to_string(step.line), step.description,
                          !step.sent   ? "unknown"
                          : *step.sent ? "sent"
                                       : "none",
                          elapsed_micros(step.micros),
                          verdict_text(step.status, step.reason) + (step.reobserved ? ", re-observed" : "")});
     }
-    print_answer(as_json, record_json(run), text + table_text(table));
+    print_answer(as_json, json, text + table_text(table));
 }
 
 }  // namespace stillclick

@@ -4,6 +4,7 @@
 
 #include "schema/log.hpp"
 #include "store/chain.hpp"
+#include "store/once_keys.hpp"
 #include "store/verify.hpp"
 
 namespace stillclick {
@@ -83,9 +84,7 @@ constexpr const char* copy_shard = R"(
 /// Why the attached shard cannot be merged, if it cannot.
 std::optional<std::string> objection_to_shard(Database& store, const std::string& verified_head) {
     if (store.integer("SELECT 1 FROM shard.runs WHERE ended IS NULL") ||
-        !store.integer(
-            "SELECT 1 FROM shard.chain WHERE id = (SELECT max(id) FROM shard.chain) AND lower(hex(link)) = ?",
-            {verified_head})) {
+        store.integer("SELECT lower(hex(link)) != ? FROM shard.chain ORDER BY id DESC LIMIT 1", {verified_head}) == 1) {
         return "it is still being written to";
     }
     // A store that was copied in the middle of a run ends that run in its own way.
@@ -110,7 +109,6 @@ Merging merge_store(Database& store, Database& shard) {
     if (equivalent(store.file(), shard.file())) return {};
     const Verification verified = verify_store(shard);
     if (verified.fault) throw refusal(*verified.fault);
-    if (verified.head.empty()) return {};
 
     const Attachment attachment(store, shard.file());
     Transaction transaction(store);
@@ -118,10 +116,11 @@ Merging merge_store(Database& store, Database& shard) {
     const Merging before = holdings(store);
     const Link our_head = last_link(store);
     const Link their_head = last_link(shard);
-    if (!store.integer("SELECT 1 FROM main.chain WHERE link = ?", {*their_head})) {
+    if (their_head && !store.integer("SELECT 1 FROM main.chain WHERE link = ?", {*their_head})) {
         store.script(copy_shard);
         extend_chain(store, "merged", *their_head, our_head);
     }
+    merge_once_keys(store, shard);
     const Merging after = holdings(store);
     transaction.commit();
     return {after.versions - before.versions, after.runs - before.runs};

@@ -33,7 +33,7 @@ function verdictOf(run) {
         elapsed(run.ms || 0), new Date(run.time || '').toLocaleString()] : [];
     return element('div', {class: `verdict ${run.status}`},
         element('h2', {}, element('strong', {}, word),
-            step ? ` at line ${step.line}: ` : `: ${run.name || run.title}`,
+            step ? ` at line ${step.line}${step.file ? ` of ${step.file}` : ''}: ` : `: ${run.name || run.title}`,
             step && element('a', {href: linkTo(run, step)}, step.description),
             run.reason && element('code', {}, run.reason)),
         failure ? expectedAndSeen(failure) : run.message && element('pre', {}, run.message),

@@ -64,7 +64,7 @@ function logCard({log = [], log_ms: times = [], ms, status}) {
  * @returns {Child}
  */
 function scriptCard(run, step) {
-    const lines = (report.scripts[run.hash || ''] || '').replace(/^\ufeff/, '').trimEnd().split(/\r?\n/);
+    const lines = report.scripts[run.hash || ''][step.file || ''].replace(/^\ufeff/, '').trimEnd().split(/\r?\n/);
     const first = step.line - 1;
     if (lines[first] === undefined) return null;
     let end = first + 1;
@@ -75,7 +75,7 @@ function scriptCard(run, step) {
         return element('li', {class: own ? 'own' : ''},
             element('i', {}, String(start + index + 1)), element('span', {}, text));
     });
-    return card(`${run.script}:${step.line}`, filled(element('ol', {class: 'code'}), rows));
+    return card(`${step.file || run.script}:${step.line}`, filled(element('ol', {class: 'code'}), rows));
 }
 
 /**

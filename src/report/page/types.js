@@ -21,6 +21,7 @@
  * @typedef {object} Step
  * @property {number} number
  * @property {number} line
+ * @property {string} [file] the sub-flow that the line is in
  * @property {string} description
  * @property {string} status
  * @property {string | null} reason
@@ -72,6 +73,6 @@
 /**
  * @typedef {object} ReportData
  * @property {Run[]} runs failures first
- * @property {Record<string, string>} scripts texts by the hash of their version
+ * @property {Record<string, Record<string, string>>} scripts texts by their version's hash and their sub-flow, if any
  * @property {Gallery} gallery
  */

@@ -7,6 +7,7 @@
 #include "report/html.hpp"
 #include "report/line_diff.hpp"
 #include "schema/files.hpp"
+#include "store/once_keys.hpp"
 #include "support/catch.hpp"
 #include "support/desk.hpp"
 
@@ -186,6 +187,20 @@ TEST_CASE_METHOD(Audited, "merge joins shards into one history that holds each s
         CHECK(holds(call({"merge", two.file}).output, "was changed"));
         CHECK(call({"merge", "nothing.db"}).status == 2);
         CHECK(ask({"verify"})["head"] == merged["head"]);
+    }
+}
+
+TEST_CASE_METHOD(Audited, "once keys are carried by merge and outlive prune") {
+    const Audited shard;
+    shard.add_run();
+    for (const char* key : {"invoice-1", "invoice-2"}) {  // the second comes with no new run
+        const auto ledger = open_ledger(shard.file, "a test");
+        ledger->take(key);
+        ledger->note(key, Work::done);
+        ledger->release(key);
+        ask({"merge", shard.file});
+        ask({"prune", "--keep", "0"});
+        CHECK(open_ledger(file, "a test")->take(key) == Work::done);
     }
 }
 
