@@ -47,6 +47,7 @@ link_packages(corpus pangocairo gdk-pixbuf-2.0 fontconfig freetype2 harfbuzz)
 
 suite(unit/store report)
 add_dependencies(unit_store stillclick)
+add_test(NAME report_page COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/report_test.py $<TARGET_FILE:stillclick>)
 
 suite(unit/engine player recorder)
 
