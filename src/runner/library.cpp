@@ -89,7 +89,7 @@ Source Library::load(const std::string& given, Baselines baselines) {
 
 Script Library::outline(const std::string& given) {
     const auto text = read_file(given, limits::script_bytes);
-    return text ? read_script(*text, given) : read(given).script;
+    return text ? read_with_flows(*text, given, FolderPictures(given)) : read(given).script;
 }
 
 const Store& Library::store() {

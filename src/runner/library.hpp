@@ -32,7 +32,7 @@ public:
     Source read(const std::string& given, Baselines baselines = Baselines::required);
     /// The same with its `files`, so that what is run is what the store gets, whatever happens to the folder.
     Source load(const std::string& given, Baselines baselines = Baselines::required);
-    /// Only the script's own text, which is quick.
+    /// Without a look at its pictures, which is quick.
     Script outline(const std::string& given);
 
     const Store& store();

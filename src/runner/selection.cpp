@@ -9,6 +9,7 @@
 #include "report/verdict.hpp"
 #include "runner/grep.hpp"
 #include "schema/data.hpp"
+#include "schema/flows.hpp"
 #include "schema/log.hpp"
 #include "schema/walk.hpp"
 
@@ -17,6 +18,8 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr int most_tests = 1'000'000;
+
+fs::path identity_of(const std::string& script) { return (fs::current_path() / script).lexically_normal(); }
 
 std::set<std::string> tags_in(const std::vector<std::string>& lists) {
     std::set<std::string> tags;
@@ -44,10 +47,21 @@ public:
 
     void add_argument(const std::string& argument) try {
         for (const std::string& script : scripts_named_by(argument)) {
-            if (seen_.insert(fs::path(script).lexically_normal()).second) add_script(script, script != argument);
+            if (seen_.insert(identity_of(script)).second) add_script(script, script != argument);
         }
     } catch (const UsageError& error) {
         tests_.push_back({.label = {.script = argument}, .problem = error.what()});
+    }
+
+    void drop_subflows() {
+        for (const std::string& script : without_app_) {
+            if (run_by_others_.contains(identity_of(script))) {
+                log::debug("{} is a sub-flow", script);
+                std::erase_if(tests_, [&](const Test& test) { return test.label.script == script; });
+            } else if (!selection_.attaching) {
+                log::warning("{} is not run: it names no app, and no script here runs it as a sub-flow", script);
+            }
+        }
     }
 
     std::vector<Test> shard() const {
@@ -71,9 +85,10 @@ private:
         Test test{.label = {.script = given}};
         try {
             const Script script = library_.outline(given);
-            if (from_folder && script.app.empty() && !script.attach && !selection_.attaching) {
-                log::debug("{} names no app, so it counts as a sub-flow", given);
-                return;
+            for (const auto& entry : script.flows) run_by_others_.insert(identity_of(flow_path(given, entry.first)));
+            if (from_folder && script.app.empty() && !script.attach) {
+                without_app_.push_back(given);
+                if (!selection_.attaching) return;
             }
             any_test_ = true;
             test = {.label = {.script = given, .name = script.name, .tags = script.tags},
@@ -107,7 +122,8 @@ private:
     std::set<std::string> tags_ = tags_in(selection_.tags);
     std::set<std::string> excluded_tags_ = tags_in(selection_.excluded_tags);
     Grep wanted_, unwanted_;
-    std::set<fs::path> seen_;
+    std::set<fs::path> seen_, run_by_others_;
+    std::vector<std::string> without_app_;
     std::vector<Test> tests_;
     bool any_test_ = false;
 };
@@ -134,6 +150,7 @@ Shard Shard::parse(std::string_view text) {
 std::vector<Test> select_tests(const Selection& selection, Library& library) {
     Selector selector(selection, library);
     for (const std::string& argument : selection.arguments) selector.add_argument(argument);
+    selector.drop_subflows();
     return selector.shard();
 }
 

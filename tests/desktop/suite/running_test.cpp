@@ -19,7 +19,7 @@ steps:
 TEST_CASE_METHOD(Team, "a folder's tests are listed and filtered, and its other YAML is no test") {
     script("t/a.yaml", "name: Pay a bill\ntags: [smoke, '@billing']");
     script("t/b.yml", "tags: slow");
-    script("t/deep/c.yaml");
+    write("t/deep/c.yaml", "format: 1\napp: ledger\nsteps:\n  - run_flow: ../login.yaml\n");
     write("t/login.yaml", "format: 1\nsteps:\n  - click: Log in\n");
     write("t/compose.yaml", "services: {db: {image: postgres}}\n");
     write("t/pipeline.yaml", "steps:\n  - script: !make all\n");
@@ -34,6 +34,10 @@ TEST_CASE_METHOD(Team, "a folder's tests are listed and filtered, and its other 
     CHECK(list({"t/b.yml", "--repeat-each", "2"}) == "t/b.yml (repeat 1) @slow\nt/b.yml (repeat 2) @slow\n");
     CHECK(list({"t", "--shard", "1/2"}) == a + c);
     CHECK(list({"t", "--shard", "2/2"}) == b);
+    CHECK(list({"t", "--attach", "Ledger"}) == a + b + c);
+    write("t/forgotten.yaml", "format: 1\nsteps:\n  - click: Save\n");
+    CHECK(has(list({"t"}), "t/forgotten.yaml is not run"));
+    CHECK(has(list({"t", "--attach", "Ledger"}), "t/forgotten.yaml\n"));
     CHECK_FALSE(std::filesystem::exists(folder / "out.json"));
 
     CHECK(run({"t", "--shard", "4/4"}).status == 0);
@@ -75,7 +79,8 @@ TEST_CASE_METHOD(Team, "JUnit and GitHub are told of each failed, broken and fla
     write("t/c.yaml", flaky_script);
     script("t/d.yaml");
     environment["GITHUB_ACTIONS"] = "true";
-    const auto [status, output] = run({"t", "-j", "2", "--retries", "1", "--junit", "out/junit.xml"});
+    const auto [status, output] =
+        run({"t", "-j", "2", "--retries", "1", "--junit", "out/junit.xml", "--report", "page"});
     CHECK(status == 2);
     CHECK(statuses() == "error failed flaky passed");
     CHECK(report()["runs"][2]["earlier"][0]["reason"] == "expectation_failed");
@@ -83,7 +88,9 @@ TEST_CASE_METHOD(Team, "JUnit and GitHub are told of each failed, broken and fla
     CHECK(has(output, "\n::error file=t/a.yaml,line=4,"));
     CHECK(has(output, "\n::error file=t/b%2C 100%25.yaml,line=5,"));
     CHECK(has(output, "\n::warning file=t/c.yaml,line=5,"));
-    CHECK(has(output, "\nChain head: "));
+    CHECK(has(output, "page/index.html"));
+    const std::string head = output.substr(output.find("Chain head: ") + 12, 64);
+    CHECK(call({program, "verify", "--head", head}).status == 0);
 
     const auto junit = [&](const std::string& query) { return xpath("out/junit.xml", query); };
     CHECK(junit("concat(/*/@tests, /*/@failures, /*/@errors)") == "411");
@@ -104,6 +111,18 @@ TEST_CASE_METHOD(Team, "JUnit and GitHub are told of each failed, broken and fla
         CHECK(statuses() == "passed passed");
         CHECK(list({"t", "--last-failed"}).empty());
     }
+}
+
+TEST_CASE_METHOD(Team, "shards that ran apart make one history") {
+    for (const char* name : {"t/a.yaml", "t/b.yaml"}) script(name);
+    for (const std::string shard : {"1", "2"}) {
+        CHECK(run({"t", "--shard", shard + "/2"}).status == 0);
+        write(shard + "/store.db", read(".stillclick/store.db"));
+        std::filesystem::remove_all(folder / ".stillclick");
+    }
+    CHECK(call({program, "merge", "1/store.db", "2/store.db"}).status == 0);
+    const std::string history = call({program, "log"}).output;
+    CHECK((has(history, "t/a.yaml") && has(history, "t/b.yaml")));
 }
 
 TEST_CASE_METHOD(Team, "a flaky test passes the run, and each repeat is a test") {

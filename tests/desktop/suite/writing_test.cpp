@@ -135,6 +135,18 @@ TEST_CASE_METHOD(Team, "a script starts from a saved HOME, which is private and 
     CHECK(read("auth/.app/token") == "Ready\n");
 }
 
+TEST_CASE_METHOD(Team, "recording part of a script anew starts from its HOME and set-up, and tears down") {
+    const Desk desk;
+    environment["DISPLAY"] = desk.display();
+    write("auth/token", "Ready\n");
+    script("a.yaml", "screen: 800x600\nhome: auth\nsetup: [sh, -c, 'cat ~/token > log']\n" + noted_teardown);
+    const auto recorder = start({program, "record", "a.yaml", "--from", "2"});
+    recorder->wait_for_output("Recording");
+    recorder->signal(SIGINT);
+    CHECK(recorder->wait() == 0);
+    CHECK(read("log") == "Ready\ndown\n");
+}
+
 TEST_CASE_METHOD(Team, "a task is recorded in a visible sandbox, which keeps its files, and is replayed in one") {
     Desk desk;
     environment["DISPLAY"] = desk.display();
