@@ -74,6 +74,23 @@ std::vector<std::u32string> lookalikes(const std::u32string& text) {
     return found;
 }
 
+std::vector<std::u32string> with_accents(const std::u32string& text, bool only_changed) {
+    constexpr std::array families{U"aäáàâãåą"sv, U"eéèêëęě"sv, U"iíìîïü"sv, U"oöóòôõøő"sv, U"uüúùûůű"sv, U"cçčć"sv, U"nñńň"sv,
+                                  U"sšśş"sv, U"zžżź"sv, U"lł"sv, U"yý"sv, U"rř"sv, U"gğ"sv, U"Bß"sv, U"AÄÁÀÅ"sv, U"EÉÈ"sv,
+                                  U"OÖÓØ"sv, U"UÜÚ"sv, U"CÇČ"sv, U"SŠŚ"sv, U"ZŽŻ"sv};
+    std::vector<std::u32string> found;
+    for (size_t at = 0; at < text.size(); ++at) {
+        for (const std::u32string_view family : families) {
+            const size_t member = family.find(text[at]);
+            if (member == std::u32string_view::npos || (only_changed && member == 0)) continue;
+            for (const char32_t other : family.substr(1)) {
+                if (other != text[at]) found.emplace_back(text)[at] = other;
+            }
+        }
+    }
+    return found;
+}
+
 bool is_unmistakable(const std::u32string& text) {
     if (text.size() < 2 || std::ranges::any_of(text, [](char32_t c) { return c > 0x7E && !is_han(c) && c < 0x3000; }))
         return false;

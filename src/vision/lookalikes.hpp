@@ -21,4 +21,8 @@ std::vector<std::u32string> meanings(const std::u32string& reading);
 /// Equal, but for such spaces and punctuation.
 bool same_but_for_spacing(const std::u32string& reading, const std::u32string& text);
 
+/// The text with an accent put on one letter, or changed on one that has one; or only the latter. The English model
+/// reads a letter with an accent as one without.
+std::vector<std::u32string> with_accents(const std::u32string& text, bool only_changed = false);
+
 }  // namespace stillclick

@@ -5,6 +5,7 @@
 
 #include "vision/lookalikes.hpp"
 #include "vision/spelling.hpp"
+#include "vision/spelling.hpp"
 
 namespace stillclick {
 namespace {
@@ -96,7 +97,8 @@ private:
         const double across = 1.5 + std::min(0.1 * mark.width, 0.7 * double(text_.size()));
         const bool mixed =
             std::ranges::any_of(line.sorts, [&](const Sort& sort) { return sort.face != line.sorts[0].face; });
-        const double down = mixed ? 3 : mark_.monochrome() ? 2.2 : 1.8;
+        // Hinting pushes the top and the bottom of a Chinese character outward by a pixel each.
+        const double down = mixed || std::ranges::any_of(text_, is_han) ? 3 : mark_.monochrome() ? 2.2 : 1.8;
         const double least =
             std::max({(mark.width - across) / line.extent.width, (mark.height - down) / line.extent.height, 8.0});
         const double most = std::min(
@@ -139,6 +141,13 @@ private:
         for (int size = least; size <= most && !done(); size += 1 + size / 120) {
             for (const Hinting hinting : hintings) attempt({faces, size, hinting});
         }
+        if (!mark_.monochrome() && type_.can_darken(type_.set(text_, faces, true))) {
+            // Qt's sizes are whole pixels, or halves on a scaled screen.
+            for (int size = least; size <= most && !done(); ++size) {
+                if (size % 3 == 0) attempt({faces, size, Hinting::slight, 0, true});
+                if (size % 3 == 0 || size > 50) attempt({faces, size, Hinting::none, 0, true});
+            }
+        }
         // Some toolkits put unhinted text between two rows of pixels.
         if (cheapest_.style.faces != faces || mark_.monochrome()) return;
         for (int size = least; size <= most && !done(); ++size) {
@@ -180,7 +189,10 @@ Fit Prover::fit_in(const Overlay& mark, const std::u32string& text, const Style&
 double Prover::rival_noise(const Overlay& mark, const std::u32string& text, const Fit& fit) {
     const bool familiar = fit.flaw < perfect_flaw && std::ranges::count(recent_, fit.style) > 0;
     double least = Fit().noise;
-    for (const std::u32string& rival : lookalikes(text)) {
+    std::vector<std::u32string> rivals = lookalikes(text);
+    // One accent is much like another, but plainly more than none.
+    std::ranges::move(with_accents(text, true), std::back_inserter(rivals));
+    for (const std::u32string& rival : rivals) {
         // A glyph or two do not settle the font: a narrow O is another font's 0.
         least = std::min(
             least, (text.size() <= 2 && !familiar ? best_fit(mark, rival) : fit_in(mark, rival, fit.style)).noise);
@@ -235,7 +247,9 @@ std::optional<std::u32string> Prover::mended(const cv::Mat& coverage, std::u32st
     Fit fit = best_fit(mark, text);
     for (bool better = true; better;) {
         better = false;
-        for (const std::u32string& rival : lookalikes(text)) {
+        std::vector<std::u32string> rivals = lookalikes(text);
+        std::ranges::move(with_accents(text), std::back_inserter(rivals));
+        for (const std::u32string& rival : rivals) {
             const Fit other = fit_in(mark, rival, fit.style);
             if (other.noise >= 0.98 * fit.noise) continue;
             text = rival;

@@ -178,7 +178,7 @@ bool has_dot(const Figure& figure) {
     if (is_coloured(figure)) return distance(dot, figure.paper) > visible;
     return farthest - nearest <= 0.1 + 1.0 / figure.box.width && is_plain(figure, 0.5, 0.5, 0.07, 0.07) &&
            distance(dot, figure.paper) > 70 && distance(figure.at(1, 0.5), dot) > 70 &&
-           distance(face, figure.paper) > visible;
+           (distance(face, figure.paper) > visible || is_pale_rim(figure));
 }
 
 std::optional<bool> state_of_box(const Figure& figure) {

@@ -6,7 +6,9 @@
 #include <span>
 
 #include "vision/fonts.hpp"
+#include FT_FONT_FORMATS_H
 #include FT_OUTLINE_H
+#include FT_PARAMETER_TAGS_H
 
 namespace stillclick {
 namespace {
@@ -97,6 +99,9 @@ Stamp stamp_of(const FT_GlyphSlotRec& slot, bool blur) {
 }
 
 Stamp draw(FT_Face face, unsigned glyph, const Style& style) {
+    FT_Bool darkened = style.darkened;
+    FT_Parameter darkening{FT_PARAM_TAG_STEM_DARKENING, &darkened};
+    FT_Face_Properties(face, 1, &darkening);
     if (FT_Load_Glyph(face, glyph, load_flags(style.hinting)) != 0) return {};
     const bool bits = style.hinting == Hinting::monochrome;
     const FT_Matrix widen{quarters << 16, 0, 0, 1 << 16};
@@ -136,7 +141,7 @@ struct Typecase::State {
     std::vector<Font> fonts;
     std::vector<int> sizes;  ///< that each font is set to
     std::map<std::tuple<Faces, bool, std::u32string>, Line> lines;
-    std::map<std::tuple<int, unsigned, int, Hinting, int>, Stamp> stamps;
+    std::map<std::tuple<int, unsigned, int, Hinting, int, bool>, Stamp> stamps;
 };
 
 Typecase::Typecase() : state_(std::make_unique<State>()) {
@@ -198,13 +203,20 @@ const Line& Typecase::set(const std::u32string& text, Faces faces, bool ligature
 
 const Stamp& Typecase::stamp(const Sort& sort, const Style& style) {
     const auto [entry, fresh] =
-        state_->stamps.try_emplace({sort.face, sort.glyph, style.size, style.hinting, style.drop});
+        state_->stamps.try_emplace({sort.face, sort.glyph, style.size, style.hinting, style.drop, style.darkened});
     FT_Face face = fresh ? state_->fonts[sort.face].outlines() : nullptr;
     if (!face) return entry->second;
     // Setting a size runs the font's own program again, which costs more than a glyph.
     if (state_->sizes[sort.face] != style.size) FT_Set_Char_Size(face, 0, std::lround(style.pixels() * 64), 72, 72);
     state_->sizes[sort.face] = style.size;
     return entry->second = draw(face, sort.glyph, style);
+}
+
+bool Typecase::can_darken(const Line& line) {
+    return std::ranges::any_of(line.sorts, [&](const Sort& sort) {
+        FT_Face face = state_->fonts[sort.face].outlines();
+        return face != nullptr && std::string_view(FT_Get_Font_Format(face)) == "CFF";
+    });
 }
 
 void Typecase::tidy() {

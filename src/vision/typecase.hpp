@@ -25,6 +25,7 @@ struct Style {
     int size = 0;  ///< of the em, in thirds of a pixel, which holds every whole point size at 96 dpi
     Hinting hinting = Hinting::none;
     int drop = 0;  ///< of the baseline, in quarters of a pixel
+    bool darkened = false;  ///< with thicker stems, as Qt draws PostScript outlines
     auto operator<=>(const Style&) const = default;
 
     double pixels() const { return size / 3.0; }
@@ -73,6 +74,8 @@ public:
 
     /// Frees the lines and stamps if they have grown many. References to them end here.
     void tidy();
+
+    bool can_darken(const Line& line);
 
 private:
     struct State;
