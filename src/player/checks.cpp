@@ -40,7 +40,7 @@ public:
             }
             const auto senses = was_seen ? std::nullopt : stage_.senses(round_, *window);
             const Finding finding = find(query_, seen_.view(*window), pointer_to(senses));
-            const auto fits = [&](const Thing& thing) { return is_as_ticked(thing); };
+            const auto fits = [&](const Thing& thing) { return is_as_ticked(thing, seen_.view(*window)); };
             if (std::ranges::any_of(finding.things, fits)) return {.seen = "it in " + describe(*window)};
             if (!finding.doubtful.empty()) return {.seen = "text that may be it in " + describe(*window)};
         }
@@ -102,8 +102,8 @@ private:
         return windows;
     }
 
-    bool is_as_ticked(const Thing& thing) const {
-        return !query_.target.checked || is_checked(thing) == query_.target.checked;
+    bool is_as_ticked(const Thing& thing, const View& view) const {
+        return !query_.target.checked || is_checked(thing, view) == query_.target.checked;
     }
 
     /// A tick is a state that the step's target guard has seen to be otherwise. Anything else must be new.
@@ -130,8 +130,8 @@ private:
         const Finding finding = find(query_, view, pointer_to(senses), novelty(window));
         for (const Thing& thing : finding.things) {
             const bool is_picture = query_.label && !query_.label->text && !query_.label->looks.empty();
-            if (!is_as_ticked(thing)) {
-                result.seen = is_checked(thing).value_or(false) ? "it ticked" : "it not ticked";
+            if (!is_as_ticked(thing, view)) {
+                result.seen = is_checked(thing, view).value_or(false) ? "it ticked" : "it not ticked";
             } else if (is_picture && !same_signal(query_.label->looks.back().ink, view.ink(thing.label))) {
                 result.seen = "it in another colour";
             } else if (!thing.framed && seen_.may_be_cut(window, thing.label)) {

@@ -134,7 +134,7 @@ std::variant<Guards::Sighted, NotYet> Guards::sight(const Query& query, const Ro
 std::optional<NotYet> Guards::judge_state(const Round& round, const Window& window, Thing& thing) {
     const Query& query = *plan_.target;
     const View& view = round.seen->view(window);
-    const bool hovered = thing.box.contains(round.seen->scene.pointer - window.box.tl());
+    const bool hovered = is_hovered(thing, round.seen->scene.pointer - window.box.tl());
     auto objection = object_to_state(query, thing, view, hovered);
     // The toolkit knows better than the pixels whether a widget is enabled or ticked.
     if (!thing.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes))) {

@@ -3,6 +3,7 @@
 #include "schema/text.hpp"
 #include "target/account.hpp"
 #include "target/find.hpp"
+#include "target/parts.hpp"
 
 namespace stillclick {
 namespace {
@@ -25,9 +26,22 @@ std::optional<std::string> corrected(const std::string& reading, const std::stri
         size_t misread = 0;
         for (size_t index = 0; index < wanted.size(); ++index) {
             const char32_t seen = text[at + index];
-            if (!look_alike(seen, wanted[index])) misread += is_chinese(seen) && is_chinese(wanted[index]) ? 1 : 2;
+            // The English model leaves accents out, or makes another letter of them.
+            const bool is_accented = wanted[index] > 0x7F && wanted[index] < 0x250 && seen > ' ';
+            if (!look_alike(seen, wanted[index]) && !is_accented) misread += is_chinese(seen) && is_chinese(wanted[index]) ? 1 : 2;
         }
         if (misread < std::min<size_t>(2, wanted.size())) return to_utf8(text.replace(at, wanted.size(), wanted));
+    }
+    return {};
+}
+
+/// The name, with a question mark for the words that stand before or after it.
+std::optional<std::string> proven_at_an_end(const View& view, const Rect& mark, const std::string& name, Reader& reader) {
+    const auto says_it = [&](const Rect& part) { return reader.confirms(view.ink(part), Pattern::literal(name)); };
+    if (says_it(mark)) return name;
+    for (const auto& [head, tail] : cuts_of(mark, view)) {
+        if (says_it(tail)) return "? " + name;
+        if (says_it(head)) return name + " ?";
     }
     return {};
 }
@@ -67,7 +81,11 @@ void AccountFinder::add_titles(const Observation& frame, const Namer& namer) {
 
 std::optional<Name> AccountFinder::phrase_at(const Sight& sight, const Rect& mark, const Namer& namer) const {
     const Ink ink = sight.view->ink(mark);
-    const auto guessed = corrected(namer.reader.guess(ink, name_), name_);
+    auto guessed = corrected(namer.reader.guess(ink, name_), name_);
+    // OCR makes nothing of other scripts, but the name can still be proven as the first or last words of the mark.
+    if (!guessed && std::ranges::any_of(to_utf32(name_), [](char32_t c) { return c >= 0x250 && !is_chinese(c); })) {
+        guessed = proven_at_an_end(*sight.view, mark, name_, namer.reader);
+    }
     const auto claims_it = [&](const Widget& w) { return overlaps(w.box, mark) && names(w.name, name_); };
     if (!guessed && std::ranges::none_of(sight.widgets, claims_it)) return {};
 

@@ -46,6 +46,16 @@ std::vector<Rect> with_joins(const std::vector<Rect>& marks, const View& view) {
     return all;
 }
 
+std::vector<std::pair<Rect, Rect>> cuts_of(const Rect& mark, const View& view) {
+    const cv::Mat coverage = view.ink(mark).coverage;
+    std::vector<std::pair<Rect, Rect>> cuts;
+    for (const cv::Range& space : spaces_in(coverage)) {
+        const std::vector<Rect> sides = sides_of(space, coverage, mark);
+        cuts.emplace_back(sides[0], sides[1]);
+    }
+    return cuts;
+}
+
 std::vector<Rect> halves_of(const Rect& mark, const View& view) {
     const cv::Mat coverage = view.ink(mark).coverage;
     std::vector<cv::Range> spaces = spaces_in(coverage);
@@ -61,9 +71,11 @@ Ink text_ink(const Rect& mark, const View& view, Reader& reader) {
         const std::vector<Rect> sides = sides_of(space, whole.coverage, mark);
         const Rect& icon = sides[0];
         if (5 * icon.width > 7 * mark.height) break;
-        // An icon is about square, reaches higher than the letters, and is none.
-        if (2 * icon.width > icon.height && icon.y < sides[1].y && icon.height >= 10 &&
-            icon.height >= sides[1].height - 1 && !reader.read(view.ink(icon))) {
+        // An icon is about square, stands further off than one Chinese character from the next, reaches higher than the
+        // letters or is fainter, and is no letter.
+        if (2 * icon.width <= icon.height || icon.height < 8 || 7 * space.size() < 2 * mark.height) continue;
+        const bool is_higher = icon.y < sides[1].y && icon.height >= std::max(10, sides[1].height - 1);
+        if ((is_higher || contrast(view.ink(icon)) < 0.7 * contrast(view.ink(sides[1]))) && !reader.read(view.ink(icon))) {
             return view.ink(sides[1]);
         }
     }

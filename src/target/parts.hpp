@@ -10,6 +10,9 @@ namespace stillclick {
 /// The marks, and each joined with its neighbour on the line: wider spaces may break a phrase in two.
 std::vector<Rect> with_joins(const std::vector<Rect>& marks, const View& view);
 
+/// What stands before and after each space of the mark.
+std::vector<std::pair<Rect, Rect>> cuts_of(const Rect& mark, const View& view);
+
 /// The two sides of a gap that is plainly wider than the mark's spaces, if it has one: in a larger font, the fixed
 /// distance between two labels no longer parts them.
 std::vector<Rect> halves_of(const Rect& mark, const View& view);

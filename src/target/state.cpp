@@ -1,5 +1,7 @@
 #include "target/state.hpp"
 
+#include <opencv2/imgproc.hpp>
+
 namespace stillclick {
 namespace {
 
@@ -31,7 +33,7 @@ std::optional<Objection> compare_colours(const Recorded& recorded, const Thing& 
     const Ink is = colours_of(thing, view);
     if (colour_distance(was.colour, is.colour) <= 4 && colour_distance(was.paper, is.paper) <= 4) return {};
 
-    const bool hover_differs = hovered != (recorded.pointer && recorded.thing.box.contains(*recorded.pointer));
+    const bool hover_differs = hovered != (recorded.pointer && is_hovered(recorded.thing, *recorded.pointer));
     const bool one_theme = same_theme(*recorded.view, view);
     // Another theme may set its text on a paler face, but would not leave a disabled label pure white or black.
     const bool at_full_strength =
@@ -53,20 +55,51 @@ std::optional<Objection> compare_colours(const Recorded& recorded, const Thing& 
     return {};
 }
 
+/// A box or circle that did not stand out as one by itself, where a script says that there is one: before the label,
+/// or as a faint start of its mark. It is on if its middle holds a sign or a colour.
+std::optional<bool> faint_toggle(const Rect& label, const View& view) {
+    const int side = label.height;
+    const Colour paper = view.ink(label).paper;
+    const auto figure_in = [&](const Rect& room) {
+        cv::Mat plain;
+        const cv::Scalar around(paper[0], paper[1], paper[2], 255);
+        cv::inRange(view.pixels()(room), around - cv::Scalar::all(6), around + cv::Scalar::all(6), plain);
+        return cv::boundingRect(~plain) + room.tl();
+    };
+    const auto panel = view.panel_around(label);
+    const Rect within = panel ? panel->box : view.whole();
+    const Rect start(label.x - 3, label.y - 2, side + 3, side + 4);
+    const bool starts_with_it = contrast(view.ink(start & label)) < 0.7 * contrast(view.ink(label));
+    const Rect room = (starts_with_it ? start : Rect(label.x - 2 * side, label.y - 3, 2 * side - 2, side + 6)) & within;
+    const Rect figure = room.empty() ? Rect() : figure_in(room);
+    if (figure.height < 8 || std::abs(figure.width - figure.height) > 2 || figure.height == room.height) return {};
+
+    const Rect middle = grown(figure, -figure.width / 4, -figure.height / 4);
+    const Colour face = view.main_colour(middle);
+    double least = 0;
+    double most = 0;
+    cv::Mat green;
+    cv::extractChannel(view.pixels()(middle), green, 1);
+    cv::minMaxLoc(green, &least, &most);
+    if (most - least > 90 || !is_grey(face)) return true;
+    return most - least < 20 && colour_distance(face, paper) < 60 ? std::optional(false) : std::nullopt;
+}
+
 }  // namespace
 
-std::optional<bool> is_checked(const Thing& thing) {
+std::optional<bool> is_checked(const Thing& thing, const View& view) {
     const bool can_be_ticked =
         thing.widget && (thing.widget->role == Role::checkbox || thing.widget->role == Role::radio);
     if (can_be_ticked) return thing.widget->checked;
     if (thing.toggle) return thing.toggle->on;
-    return thing.widget ? std::optional(thing.widget->checked) : std::nullopt;
+    if (thing.widget && thing.widget->role == Role::button) return thing.widget->checked;
+    return thing.label.empty() ? std::nullopt : faint_toggle(thing.label, view);
 }
 
 std::optional<Objection> object_to_state(const Query& query, const Thing& thing, const View& view, bool hovered) {
     if (thing.widget && !thing.widget->enabled) return Objection{Reason::target_disabled, "it is disabled"};
-    if (query.target.checked && is_checked(thing) != query.target.checked) {
-        const auto checked = is_checked(thing);
+    if (query.target.checked && is_checked(thing, view) != query.target.checked) {
+        const auto checked = is_checked(thing, view);
         return Objection{Reason::target_changed, !checked   ? "it has no box to tick"
                                                  : *checked ? "it is ticked"
                                                             : "it is not ticked"};

@@ -12,7 +12,7 @@ struct Objection {
 };
 
 /// Whether the thing is ticked, if that can be told.
-std::optional<bool> is_checked(const Thing& thing);
+std::optional<bool> is_checked(const Thing& thing, const View& view);
 
 /// What speaks against the state of a thing that fits the query: it is disabled, ticked otherwise, pressed, or of
 /// another signal colour. `hovered` says that the pointer is on it.

@@ -28,6 +28,11 @@ bool in_row(const Rect& a, const Rect& b) {
     return holds_middle(a, b) || holds_middle(b, a);
 }
 
+bool is_hovered(const Thing& thing, Point pointer) {
+    const bool is_bare = !thing.framed && !thing.label.empty();
+    return (is_bare ? grown(thing.box, 1000, thing.box.height / 2) : thing.box).contains(pointer);
+}
+
 std::optional<Thing> as_button(const View& view, const Rect& panel) {
     const std::vector<Rect> marks = view.marks_in(panel);
     if (marks.empty() || marks.size() > most_marks_on_a_button) return {};

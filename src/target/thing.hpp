@@ -25,6 +25,9 @@ std::optional<Thing> as_button(const View& view, const Rect& panel);
 /// The panels that look like fields to type in.
 std::vector<Rect> fields_in(const View& view);
 
+/// Whether the pointer may be lighting the thing up. A row or a menu's entry is wider than its text.
+bool is_hovered(const Thing& thing, Point pointer);
+
 /// Whether the two stand on one line.
 bool in_row(const Rect& a, const Rect& b);
 
