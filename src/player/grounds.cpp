@@ -49,11 +49,6 @@ std::optional<std::string> what_changed(const Approval& approval, const Observat
 
 }  // namespace
 
-Rect footprint(const Rect& mark, const View& view) {
-    constexpr int widest_space = 16;
-    return grown(mark, std::clamp(mark.height, 6, widest_space), 2) & view.whole();
-}
-
 std::optional<Failure> outdated(const Approval& approval, const Observation& now) {
     const auto change = what_changed(approval, now);
     if (!change) return {};

@@ -26,9 +26,6 @@ struct Approval {
     void rest_on(const std::vector<Ground>& more) { grounds.insert(grounds.end(), more.begin(), more.end()); }
 };
 
-/// The pixels that must stay for a mark to be the same: its own, and those that a longer text would reach into.
-Rect footprint(const Rect& mark, const View& view);
-
 /// The revision guard: what has changed, between the approval and now, that the approval rested on.
 std::optional<Failure> outdated(const Approval& approval, const Observation& now);
 

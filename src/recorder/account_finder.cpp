@@ -28,7 +28,8 @@ std::optional<std::string> corrected(const std::string& reading, const std::stri
             const char32_t seen = text[at + index];
             // The English model leaves accents out, or makes another letter of them.
             const bool is_accented = wanted[index] > 0x7F && wanted[index] < 0x250 && seen > ' ';
-            if (!look_alike(seen, wanted[index]) && !is_accented) misread += is_chinese(seen) && is_chinese(wanted[index]) ? 1 : 2;
+            if (!look_alike(seen, wanted[index]) && !is_accented)
+                misread += is_chinese(seen) && is_chinese(wanted[index]) ? 1 : 2;
         }
         if (misread < std::min<size_t>(2, wanted.size())) return to_utf8(text.replace(at, wanted.size(), wanted));
     }
@@ -36,7 +37,8 @@ std::optional<std::string> corrected(const std::string& reading, const std::stri
 }
 
 /// The name, with a question mark for the words that stand before or after it.
-std::optional<std::string> proven_at_an_end(const View& view, const Rect& mark, const std::string& name, Reader& reader) {
+std::optional<std::string> proven_at_an_end(const View& view, const Rect& mark, const std::string& name,
+                                            Reader& reader) {
     const auto says_it = [&](const Rect& part) { return reader.confirms(view.ink(part), Pattern::literal(name)); };
     if (says_it(mark)) return name;
     for (const auto& [head, tail] : cuts_of(mark, view)) {

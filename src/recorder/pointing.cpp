@@ -17,7 +17,16 @@ bool can_stand_in(const Episode& episode, const Observation& earlier, const Obse
     }
     const View& view = later.view(window);
     const View& old_view = earlier.view(*then);
-    if (!thing.label.empty() && !shows_mark(earlier, window.id, view, thing.label)) return false;
+    // Hovering may join an arrow or a box to the label, or part them, so only what both marks hold is compared.
+    const auto is_the_label = [&](const Mark& mark) {
+        const Rect shared = mark.box & thing.label;
+        return 2 * shared.area() > std::max(mark.box.area(), thing.label.area()) &&
+               same_ink(old_view.ink(shared), view.ink(shared));
+    };
+    if (!thing.label.empty() && !shows_mark(earlier, window.id, view, thing.label) &&
+        std::ranges::none_of(old_view.layout().marks, is_the_label)) {
+        return false;
+    }
     if (thing.toggle && std::ranges::none_of(old_view.layout().toggles, [&](const Toggle& toggle) {
             return overlaps(toggle.box, thing.toggle->box) && toggle.on == thing.toggle->on;
         })) {
@@ -25,7 +34,7 @@ bool can_stand_in(const Episode& episode, const Observation& earlier, const Obse
     }
     return std::ranges::all_of(view.layout().marks, [&](const Mark& mark) {
         const bool matters = window.kind == WindowKind::dialog || gap(mark.box, thing.box).y <= 3 * mark.box.height;
-        return !matters || !wordy(mark.box) || episode.moves(window.id, mark.box) ||
+        return !matters || !wordy(mark.box) || overlaps(mark.box, thing.box) || episode.moves(window.id, mark.box) ||
                shows_mark(earlier, window.id, view, mark.box);
     });
 }
@@ -84,9 +93,10 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
         const Subject unhovered = subject_in(*pointing.frame);
         if (unhovered.thing.label.empty()) pointing.subject = unhovered;
     } else {
-        const auto marks = view.marks_like(pressed->view(*window).ink(thing.label));
-        const auto own = std::ranges::find_if(marks, [&](const Rect& mark) { return overlaps(mark, thing.label); });
-        pointing.subject.thing = thing_around(view, own == marks.end() ? thing.label : *own);
+        const auto shared = [&](const Mark& mark) { return (mark.box & thing.label).area(); };
+        const auto own = std::ranges::max_element(view.layout().marks, {}, shared);
+        pointing.subject.thing =
+            thing_around(view, own == view.layout().marks.end() || shared(*own) == 0 ? thing.label : own->box);
     }
     return pointing;
 }

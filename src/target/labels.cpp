@@ -71,7 +71,9 @@ void add_by_reading(std::vector<Sighting>& found, const Wanted& wanted, const Vi
     // none that reads right is proven, and then only if they read nearly right: OCR is at its worst on a glyph or two.
     const std::string piece = longest_piece(text);
     const size_t letters = to_utf32(piece).size();
-    for (const Rect& place : one_style&& text.exact() ? places : std::vector<Rect>{}) {
+    const bool is_readable = std::ranges::none_of(to_utf32(piece), [](char32_t c) { return c > 0x7F && c < 0x2E80; });
+    for (const Rect& place : places) {
+        if (!one_style || !text.exact()) break;
         const Ink ink = view.ink(place);
         if (!is_sighted(found, place) && reader.recognises(ink, piece) && reader.confirms(ink, text, recorded)) {
             found.push_back({place, "OCR"});
@@ -84,7 +86,8 @@ void add_by_reading(std::vector<Sighting>& found, const Wanted& wanted, const Vi
             const Ink ink = text_ink(place, view, reader);
             const std::string guess = letters > 1 ? reader.guess(ink, piece) : std::string();
             if (text.matches(guess) != reads_right) continue;
-            if (!reads_right && text.exact() && letters > 3 && 2 * edit_distance(guess, piece) > letters) continue;
+            if (!reads_right && text.exact() && is_readable && letters > 3 && 2 * edit_distance(guess, piece) > letters)
+                continue;
             if (reader.confirms(ink, text, recorded)) {
                 found.push_back({place, "OCR"});
                 for (const Rect& twin : view.marks_like(view.ink(place))) {
@@ -148,6 +151,13 @@ std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const S
     for (const Look& look : wanted.looks) {
         for (const Rect& mark : view.marks_like(look.ink)) {
             if (!is_sighted(found, mark) && passes(mark)) found.push_back({mark, "shapes"});
+        }
+    }
+    // What is around a mark may change how it is cut out. Equal pixels, in it and beside it, need no cutting.
+    for (const Look& look : wanted.looks) {
+        if (look.view && !is_sighted(found, look.box) && equal_in(*look.view, view, footprint(look.box, *look.view)) &&
+            passes(look.box)) {
+            found.push_back({look.box, "shapes"});
         }
     }
     if (wanted.looks.empty() && !wanted.picture.empty()) {

@@ -75,11 +75,21 @@ Ink text_ink(const Rect& mark, const View& view, Reader& reader) {
         // letters or is fainter, and is no letter.
         if (2 * icon.width <= icon.height || icon.height < 8 || 7 * space.size() < 2 * mark.height) continue;
         const bool is_higher = icon.y < sides[1].y && icon.height >= std::max(10, sides[1].height - 1);
-        if ((is_higher || contrast(view.ink(icon)) < 0.7 * contrast(view.ink(sides[1]))) && !reader.read(view.ink(icon))) {
+        if ((is_higher || contrast(view.ink(icon)) < 0.7 * contrast(view.ink(sides[1]))) &&
+            !reader.read(view.ink(icon))) {
             return view.ink(sides[1]);
         }
     }
-    return whole;
+    // After the text there may be the faint arrow of a drop-down box, or a window's size grip.
+    const auto cuts = cuts_of(mark, view);
+    const auto is_faint_end = [&](const std::pair<Rect, Rect>& cut) {
+        const Ink end = view.ink(cut.second);
+        return cut.second.width <= 2 * mark.height && cut.second.height >= 4 &&
+               2 * gap(cut.first, cut.second).x >= cut.first.height &&
+               contrast(end) < 0.6 * contrast(view.ink(cut.first)) && !reader.read(end);
+    };
+    const auto cut = std::ranges::find_if(cuts, is_faint_end);
+    return cut == cuts.end() ? whole : view.ink(cut->first);
 }
 
 }  // namespace stillclick

@@ -17,7 +17,7 @@ std::vector<std::pair<Rect, Rect>> cuts_of(const Rect& mark, const View& view);
 /// distance between two labels no longer parts them.
 std::vector<Rect> halves_of(const Rect& mark, const View& view);
 
-/// The ink of the mark, without the icon that it may begin with. In a menu or on a button, an icon may stand no further
+/// The ink of the mark, without an icon at its start or end. In a menu or on a button, an icon may stand no further
 /// from its text than one word from the next.
 Ink text_ink(const Rect& mark, const View& view, Reader& reader);
 

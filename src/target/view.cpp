@@ -95,6 +95,11 @@ int colour_distance(const Colour& a, const Colour& b) {
 
 bool same_place(const Rect& a, const Rect& b) { return encloses(grown(a, 2, 2), b) && encloses(grown(b, 2, 2), a); }
 
+Rect footprint(const Rect& mark, const View& view) {
+    constexpr int widest_space = 16;
+    return grown(mark, std::clamp(mark.height, 6, widest_space), 2) & view.whole();
+}
+
 bool equal_in(const View& a, const View& b, const Rect& box) {
     if (!encloses(a.whole(), box) || !encloses(b.whole(), box)) return false;
     return &a == &b || equal_pixels(a.pixels()(box), b.pixels()(box));

@@ -45,6 +45,9 @@ int colour_distance(const Colour& a, const Colour& b);
 /// Whether the two boxes are one, give or take the pixel or two by which smoothing moves an edge.
 bool same_place(const Rect& a, const Rect& b);
 
+/// The pixels that must stay for a mark to be the same: its own, and those that a longer text would reach into.
+Rect footprint(const Rect& mark, const View& view);
+
 /// Whether both views hold the box, with equal pixels in it.
 bool equal_in(const View& a, const View& b, const Rect& box);
 

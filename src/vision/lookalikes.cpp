@@ -75,9 +75,10 @@ std::vector<std::u32string> lookalikes(const std::u32string& text) {
 }
 
 std::vector<std::u32string> with_accents(const std::u32string& text, bool only_changed) {
-    constexpr std::array families{U"aäáàâãåą"sv, U"eéèêëęě"sv, U"iíìîïü"sv, U"oöóòôõøő"sv, U"uüúùûůű"sv, U"cçčć"sv, U"nñńň"sv,
-                                  U"sšśş"sv, U"zžżź"sv, U"lł"sv, U"yý"sv, U"rř"sv, U"gğ"sv, U"Bß"sv, U"AÄÁÀÅ"sv, U"EÉÈ"sv,
-                                  U"OÖÓØ"sv, U"UÜÚ"sv, U"CÇČ"sv, U"SŠŚ"sv, U"ZŽŻ"sv};
+    constexpr std::array families{U"aäáàâãåą"sv, U"eéèêëęě"sv, U"iíìîïü"sv, U"oöóòôõøő"sv, U"uüúùûůű"sv, U"cçčć"sv,
+                                  U"nñńň"sv,     U"sšśş"sv,    U"zžżź"sv,   U"lł"sv,       U"yý"sv,      U"rř"sv,
+                                  U"gğ"sv,       U"Bß"sv,      U"AÄÁÀÅ"sv,  U"EÉÈ"sv,      U"OÖÓØö"sv,   U"UÜÚü"sv,
+                                  U"CÇČ"sv,      U"SŠŚ"sv,     U"ZŽŻ"sv};
     std::vector<std::u32string> found;
     for (size_t at = 0; at < text.size(); ++at) {
         for (const std::u32string_view family : families) {

@@ -5,7 +5,6 @@
 
 #include "vision/lookalikes.hpp"
 #include "vision/spelling.hpp"
-#include "vision/spelling.hpp"
 
 namespace stillclick {
 namespace {

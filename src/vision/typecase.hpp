@@ -24,7 +24,7 @@ struct Style {
     Faces faces;
     int size = 0;  ///< of the em, in thirds of a pixel, which holds every whole point size at 96 dpi
     Hinting hinting = Hinting::none;
-    int drop = 0;  ///< of the baseline, in quarters of a pixel
+    int drop = 0;           ///< of the baseline, in quarters of a pixel
     bool darkened = false;  ///< with thicker stems, as Qt draws PostScript outlines
     auto operator<=>(const Style&) const = default;
 
