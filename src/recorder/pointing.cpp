@@ -35,7 +35,7 @@ bool can_stand_in(const Episode& episode, const Observation& earlier, const Obse
     return std::ranges::all_of(view.layout().marks, [&](const Mark& mark) {
         const bool matters = window.kind == WindowKind::dialog || gap(mark.box, thing.box).y <= 3 * mark.box.height;
         return !matters || !wordy(mark.box) || overlaps(mark.box, thing.box) || episode.moves(window.id, mark.box) ||
-               shows_mark(earlier, window.id, view, mark.box);
+               same_ink(old_view.ink(mark.box), view.ink(mark.box));
     });
 }
 
