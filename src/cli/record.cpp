@@ -24,6 +24,7 @@ public:
                 {"--display", ":N", "Use this X display and not a sandbox", &display_},
                 {"--attach", "TITLE", "Use the running app with this window title", &attach_},
                 {"--folder", "DIR", "Start the app in this folder", &folder_},
+                {"--home", "DIR", "Start from this saved HOME", &home_},
                 {"--screen", "WxH", "The size of the sandbox's screen (1920x1080)", &screen_},
                 {"--from", "N", "Play the script up to step N, and record anew from there", &from_},
                 {"--to", "M", "With --from: keep the steps after step M", &to_},
@@ -36,7 +37,7 @@ public:
     Ending run() override {
         if (!has_script_ending(*path_)) throw UsageError("a script's name ends in .yaml or .yml, unlike " + *path_);
         if (!from_ && (to_ || !assignments_.empty())) throw UsageError("--to and --var go with --from");
-        if (from_ && (!app_.empty() || attach_ || account_ || name_ || folder_ || screen_)) {
+        if (from_ && (!app_.empty() || attach_ || account_ || name_ || folder_ || home_ || screen_)) {
             throw UsageError("with --from the script keeps its header, which names its app, account and screen");
         }
         if (!from_ && app_.empty() != attach_.has_value()) {
@@ -68,11 +69,12 @@ private:
         Script script{.name = name_.value_or(""), .app = portable_command(app_, *path_)};
         if (attach_) script.attach = Pattern::parse(*attach_);
         if (folder_) script.folder = portable_path(*folder_, *path_);
+        if (home_) script.home = portable_path(*home_, *path_);
         if (screen_) script.screen.size = parse_screen_size(*screen_);
         return script;
     }
 
-    std::optional<std::string> path_, account_, name_, display_, attach_, folder_, screen_, from_, to_;
+    std::optional<std::string> path_, account_, name_, display_, attach_, folder_, home_, screen_, from_, to_;
     std::vector<std::string> app_, assignments_;
 };
 

@@ -15,12 +15,18 @@ constexpr Duration ping_timeout = 500ms;
 /// More than one frame at 60 Hz.
 constexpr Duration stillness = 22ms;
 
+void heed_stop() {
+    if (stop_requested()) throw Stopped();
+}
+
 }  // namespace
+
+Stage::Stage(Desktop on) : desktop(on), observer(on.screen, on.clock), reader(heed_stop) {}
 
 void Stage::until(Call& call, const std::function<std::optional<NotYet>(const Round&)>& attempt) {
     Instant think_at = thinks_at_once ? now() : now() + before_thinking;
     while (true) {
-        if (stop_requested()) throw Stopped();
+        heed_stop();
         const auto ending = desktop.app.ended();
         Round round{observer.look(), Effort::shapes};
         const Instant began = now();

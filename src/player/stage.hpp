@@ -30,7 +30,7 @@ struct Round {
 /// The app as a replay sees it, and the one loop in which a replay waits for it.
 class Stage {
 public:
-    explicit Stage(Desktop on) : desktop(on), observer(on.screen, on.clock) {}
+    explicit Stage(Desktop on);
 
     /// Observes and tries again, woken by changes, until the attempt has no objection. Throws StepFailed at the
     /// deadline or when the app has gone, and Stopped.

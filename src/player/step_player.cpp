@@ -1,5 +1,7 @@
 #include "player/step_player.hpp"
 
+#include <fmt/core.h>
+
 #include "platform/stop.hpp"
 #include "player/hands.hpp"
 #include "schema/errors.hpp"
@@ -217,6 +219,7 @@ Permit StepPlayer::send_guarded(Turn& turn, const std::function<void(const Permi
             send(permit);
         });
         if (!stale) {
+            turn.call.note(fmt::format("input sent on revision {}", permit.seen->revision));
             used = permit;
             return {};
         }

@@ -100,6 +100,7 @@ void make_recording(const RecordingOptions& options, Library& library, std::ostr
     if (retake) wanted = with_emergency_stop(wanted);
     wanted.hotkeys.insert(wanted.hotkeys.end(), {{pause_hotkey}, {check_hotkey}});
     const Launch launch(header, options.path, wanted);
+    if (!retake) launch.furnish_home({});
     Session& session = launch.session();
     StepPrinter printer(out, options.stretch ? options.stretch->from : 1);
     const RecordOptions recording{

@@ -33,7 +33,8 @@ bool is_telling(char32_t c) {
 /// The search for the style in which a text gives the pixels of a mark.
 class Search {
 public:
-    Search(Typecase& type, const Overlay& mark, const std::u32string& text) : type_(type), mark_(mark), text_(text) {}
+    Search(Typecase& type, const Overlay& mark, const std::u32string& text, const std::function<void()>& checkpoint)
+        : type_(type), mark_(mark), text_(text), checkpoint_(checkpoint) {}
 
     bool done() const {
         return best.flaw < (best.cost < 0.008 && text_.size() > 2 ? perfect_flaw : 0.55 * perfect_flaw);
@@ -41,6 +42,7 @@ public:
 
     void attempt(const Style& style) {
         if (done() || !tried_.insert(style).second) return;
+        checkpoint_();
         for (const bool ligatures : {true, false}) {
             const Line& line = type_.set(text_, style.faces, ligatures);
             const auto [least, most] = sizes_for(line);
@@ -113,6 +115,7 @@ private:
 
     /// One try, without hinting, which tells how alike the fonts are.
     void sketch(Faces faces) {
+        checkpoint_();
         const Line& line = type_.set(text_, faces, true);
         const auto [least, most] = sizes_for(line);
         if (least > most) return;
@@ -163,6 +166,7 @@ private:
     Typecase& type_;
     const Overlay& mark_;
     const std::u32string& text_;
+    const std::function<void()>& checkpoint_;
     std::vector<Fit> sketches_;
     std::set<Style> tried_;
     Fit cheapest_;
@@ -174,13 +178,13 @@ private:
 }  // namespace
 
 Fit Prover::best_fit(const Overlay& mark, const std::u32string& text) {
-    Search search(type_, mark, text);
+    Search search(type_, mark, text, checkpoint_);
     search.run(recent_);
     return search.best;
 }
 
 Fit Prover::fit_in(const Overlay& mark, const std::u32string& text, const Style& style) {
-    Search search(type_, mark, text);
+    Search search(type_, mark, text, checkpoint_);
     search.attempt(style);
     return search.best;
 }
@@ -202,7 +206,7 @@ double Prover::rival_noise(const Overlay& mark, const std::u32string& text, cons
 Verdict Prover::prove(const cv::Mat& coverage, const std::u32string& text) {
     type_.tidy();
     const Overlay mark(coverage);
-    Search search(type_, mark, text);
+    Search search(type_, mark, text, checkpoint_);
     search.run(recent_);
     const Fit fit = search.best;
     if (!is_proof(fit, text)) {

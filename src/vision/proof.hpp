@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 
 #include "vision/overlay.hpp"
@@ -17,6 +18,9 @@ enum class Verdict {
 /// Proves what a mark says by setting that text in the machine's own fonts until one gives the mark's pixels.
 class Prover {
 public:
+    /// `checkpoint` is called before each try of a font.
+    explicit Prover(std::function<void()> checkpoint) : checkpoint_(std::move(checkpoint)) {}
+
     Verdict prove(const cv::Mat& coverage, const std::u32string& text);
 
     /// Whether text that is proven is also the only one to give these pixels: in some fonts I and l are one glyph.
@@ -39,6 +43,7 @@ private:
 
     void remember(const Style& style);
 
+    std::function<void()> checkpoint_;
     Typecase type_;
     std::deque<Style> recent_;  ///< styles that gave proofs, the latest first
 };

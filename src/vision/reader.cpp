@@ -41,13 +41,14 @@ struct Reader::State {
     }
 
     const Reading& reading(const cv::Mat& coverage, Language language, int variant) {
+        checkpoint();
         auto& known = memory_of(coverage).readings;
         const std::pair key(language, variant);
         if (!known.contains(key)) known.emplace(key, ocr.read(coverage, language, variant));
         return known[key];
     }
 
-    Prover& prover() { return prover_slot ? *prover_slot : prover_slot.emplace(); }
+    Prover& prover() { return prover_slot ? *prover_slot : prover_slot.emplace(checkpoint); }
 
     Verdict verdict(const cv::Mat& coverage, const std::u32string& text) {
         if (!has_proportions_of(coverage, text)) return Verdict::unlike;
@@ -128,12 +129,15 @@ struct Reader::State {
         if (memories.size() > most_memories) memories.clear();
     }
 
+    std::function<void()> checkpoint = [] {};
     Ocr ocr;
     std::optional<Prover> prover_slot;
     std::unordered_map<std::string, Memory> memories;
 };
 
-Reader::Reader() : state_(std::make_unique<State>()) {}
+Reader::Reader(std::function<void()> checkpoint) : state_(std::make_unique<State>()) {
+    if (checkpoint) state_->checkpoint = std::move(checkpoint);
+}
 Reader::~Reader() = default;
 
 std::string Reader::guess(const Ink& ink, std::string_view hint) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -12,7 +13,8 @@ namespace stillclick {
 /// the ink, so asking again is free. One thread at a time may use it.
 class Reader {
 public:
-    Reader();
+    /// `checkpoint` is called every few milliseconds of work, and may throw to end it; the reader is then spent.
+    explicit Reader(std::function<void()> checkpoint = {});
     ~Reader();
 
     /// One quick reading: good for proposing a place and for a message, never for approving. `hint` is text that is

@@ -151,9 +151,22 @@ TEST_CASE_METHOD(Team, "a task is recorded in a visible sandbox, which keeps its
     Desk desk;
     environment["DISPLAY"] = desk.display();
     Fixture form("form_tk");
-    Command command{
-        program, "record", "flow.yaml", "--screen", "800x600", "--", "sh", "-c", R"(echo text > notes.txt; exec "$@")",
-        "sh"};
+    write("login.yaml",
+          "format: 1\napp: [sh, -c, 'echo text > .token; exec xmessage -title In In']\nsteps:\n  - expect: {window: "
+          "In}\n");
+    REQUIRE(run({"login.yaml", "--save-home", "auth"}).status == 0);
+    Command command{program,
+                    "record",
+                    "flow.yaml",
+                    "--screen",
+                    "800x600",
+                    "--home",
+                    "auth",
+                    "--",
+                    "sh",
+                    "-c",
+                    R"(cp .token notes.txt; exec "$@")",
+                    "sh"};
     for (const std::string& word : form.command()) command.push_back(word);
     const auto recorder = start(command);
     recorder->wait_for_output("Recording");
