@@ -2,6 +2,7 @@
 
 #include "schema/text.hpp"
 #include "target/parts.hpp"
+#include "target/thing.hpp"
 #include "target/tree.hpp"
 #include "vision/compare.hpp"
 
@@ -56,15 +57,23 @@ bool could_hold(const Rect& mark, const Wanted& wanted) {
     });
 }
 
+bool has_close_neighbour(const Look& look) {
+    return look.view && std::ranges::any_of(look.view->layout().marks, [&](const Mark& other) {
+               return other.box != look.box && in_row(other.box, look.box) &&
+                      2 * gap(other.box, look.box).x <= 3 * look.box.height;
+           });
+}
+
 /// With `one_style`, a sighting in a font that is known already is enough, and its twins in other fonts are not sought.
 void add_by_reading(std::vector<Sighting>& found, const Wanted& wanted, const View& view, Reader& reader,
                     const std::vector<Rect>& marks, bool one_style) {
     const Pattern& text = *wanted.text;
     const Ink* recorded = wanted.looks.empty() ? nullptr : &wanted.looks.front().ink;
     std::vector<Rect> places = with_joins(marks, view);
+    const bool close_neighbour = std::ranges::any_of(wanted.looks, has_close_neighbour);
     // Only a text with spaces of its own shows how wide a space is.
     for (const Rect& mark : longest_piece(text).find(' ') == std::string::npos ? std::vector<Rect>{} : marks) {
-        std::ranges::copy(halves_of(mark, view), std::back_inserter(places));
+        std::ranges::copy(halves_of(mark, view, close_neighbour), std::back_inserter(places));
     }
     std::erase_if(places, [&](const Rect& place) { return !could_hold(place, wanted); });
     // A reading is cheap and a proof is not, least of all one that fails. The other places get their turn only if

@@ -56,11 +56,12 @@ std::vector<std::pair<Rect, Rect>> cuts_of(const Rect& mark, const View& view) {
     return cuts;
 }
 
-std::vector<Rect> halves_of(const Rect& mark, const View& view) {
+std::vector<Rect> halves_of(const Rect& mark, const View& view, bool close_neighbour) {
     const cv::Mat coverage = view.ink(mark).coverage;
     std::vector<cv::Range> spaces = spaces_in(coverage);
     std::ranges::sort(spaces, std::greater{}, &cv::Range::size);
-    if (spaces.size() < 2 || 5 * spaces[0].size() < 7 * spaces[1].size() || 5 * spaces[0].size() < 3 * mark.height)
+    if (spaces.size() < 2 || spaces[0].size() < (close_neighbour ? 1.15 : 1.4) * spaces[1].size() ||
+        2 * spaces[0].size() < mark.height)
         return {};
     return sides_of(spaces[0], coverage, mark);
 }

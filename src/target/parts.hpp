@@ -15,7 +15,8 @@ std::vector<std::pair<Rect, Rect>> cuts_of(const Rect& mark, const View& view);
 
 /// The two sides of a gap that is plainly wider than the mark's spaces, if it has one: in a larger font, the fixed
 /// distance between two labels no longer parts them.
-std::vector<Rect> halves_of(const Rect& mark, const View& view);
+/// Where the text is known to have a `close_neighbour`, a gap that is only a little wider will do.
+std::vector<Rect> halves_of(const Rect& mark, const View& view, bool close_neighbour);
 
 /// The ink of the mark, without an icon at its start or end. In a menu or on a button, an icon may stand no further
 /// from its text than one word from the next.

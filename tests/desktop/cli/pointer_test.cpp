@@ -100,6 +100,7 @@ TEST_CASE("Two monitors: the app may be on the second", "[pointer][faults]") {
     click.studio.desk.call({"xrandr", "--setmonitor", "left", "640/170x900/240+0+0", "none"});
     click.studio.desk.call({"xrandr", "--setmonitor", "right", "640/170x900/240+640+0", "none"});
     click.passes("--position 680 60", {"click Save"});
+    click.app.start(click.studio.desk);
     CHECK(click.app.place("window").x >= 640);
 }
 
