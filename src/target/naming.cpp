@@ -23,11 +23,8 @@ std::optional<std::string> sure_text(Reader& reader, const Look& look, const std
     const Ink ink = text_ink(look.box, *look.view, reader);
     const auto read = reader.read(ink);
     const auto claimed = claimed_text(widgets, *look.view, look.box);
-    if (read) {
-        // A name that is quite unlike the label is one for screen readers. One that is nearly it casts doubt on both.
-        const size_t apart = claimed ? edit_distance(*read, *claimed) : 0;
-        return apart > 0 && 3 * apart <= to_utf32(*read).size() ? std::nullopt : read;
-    }
+    // A tree may be a moment older or newer than the pixels. It decides only between texts that both give them.
+    if (read) return claimed && claimed != read && reader.confirms(ink, Pattern::literal(*claimed)) ? claimed : read;
     if (is_masked(ink)) return {};
     if (claimed && bears_out(reader, ink, *claimed)) return claimed;
     if (!expected.empty() && reader.confirms(ink, Pattern::literal(expected))) return normalised(expected);

@@ -74,7 +74,7 @@ Ink text_ink(const Rect& mark, const View& view, Reader& reader) {
         if (5 * icon.width > 7 * mark.height) break;
         // An icon is about square, stands further off than one Chinese character from the next, reaches higher than the
         // letters or is fainter, and is no letter.
-        if (2 * icon.width <= icon.height || icon.height < 8 || 7 * space.size() < 2 * mark.height) continue;
+        if (2 * icon.width <= icon.height || icon.height < 8 || 7 * space.size() < 2 * sides[1].height) continue;
         const bool is_higher = icon.y < sides[1].y && icon.height >= std::max(10, sides[1].height - 1);
         if ((is_higher || contrast(view.ink(icon)) < 0.7 * contrast(view.ink(sides[1]))) &&
             !reader.read(view.ink(icon))) {
