@@ -51,7 +51,11 @@ public:
         for (int run = 0; run < repeats(2); ++run) replays();
     }
 
-    void replays_at_scale(const std::string& scale) {
+    /// Only in the long form, for which scripts/soak sets STILLCLICK_LOOKS. `dark` is empty if the app has no dark
+    /// theme.
+    void replays_in_other_looks(const Variables& dark, const std::string& scale) {
+        if (std::getenv("STILLCLICK_LOOKS") == nullptr) return;
+        if (!dark.empty()) replays(dark);
         INFO("at scale " << scale);
         studio.edit("1920x1080, scale: 1}", "2880x1800, scale: " + scale + "}");
         replays();
@@ -104,8 +108,7 @@ TEST_CASE("Mousepad: type, and save through the file dialog", "[apps][soak]") {
         task.studio.await_window("result.txt");
     });
     task.replays_every_time();
-    task.replays(dark_gtk);
-    task.replays_at_scale("2");
+    task.replays_in_other_looks(dark_gtk, "2");
 }
 
 TEST_CASE("FeatherPad: type, and save through the file dialog", "[apps][soak]") {
@@ -121,7 +124,7 @@ TEST_CASE("FeatherPad: type, and save through the file dialog", "[apps][soak]") 
         task.studio.await_window("result.txt");
     });
     task.replays_every_time();
-    task.replays_at_scale("1.5");
+    task.replays_in_other_looks({}, "1.5");
 }
 
 TEST_CASE("galculator: multiply, and copy the result", "[apps][soak]") {
@@ -133,8 +136,7 @@ TEST_CASE("galculator: multiply, and copy the result", "[apps][soak]") {
         task.studio.await_window("Copied");
     });
     task.replays_every_time();
-    task.replays(dark_gtk);
-    task.replays_at_scale("2");
+    task.replays_in_other_looks(dark_gtk, "2");
 }
 
 TEST_CASE("GNOME Calculator: add, and copy the result", "[apps]") {
@@ -146,8 +148,7 @@ TEST_CASE("GNOME Calculator: add, and copy the result", "[apps]") {
         task.studio.await_window("Copied");
     });
     task.replays();
-    task.replays({{"ADW_DEBUG_COLOR_SCHEME", "prefer-dark"}});
-    task.replays_at_scale("2");
+    task.replays_in_other_looks({{"ADW_DEBUG_COLOR_SCHEME", "prefer-dark"}}, "2");
 }
 
 TEST_CASE("A Tk form: fill it in and save", "[apps]") {
@@ -161,7 +162,7 @@ TEST_CASE("A Tk form: fill it in and save", "[apps]") {
                     task.click("Save");
                 });
     task.replays();
-    task.replays_at_scale("1.5");
+    task.replays_in_other_looks({}, "1.5");
 }
 
 // Hidden, so that only scripts/soak runs it: not every distribution has a Chromium package.
@@ -180,8 +181,7 @@ TEST_CASE("Chromium: fill in a form and ship a row", "[.chromium]") {
                     task.hand.click(Point(centre(task.place_of("Ship")).x, centre(task.place_of("Order 102")).y));
                 });
     task.replays();
-    task.replays({{"LOOK", "--force-dark-mode"}});
-    task.replays_at_scale("1.5");
+    task.replays_in_other_looks({{"LOOK", "--force-dark-mode"}}, "1.5");
 }
 
 TEST_CASE("xterm: run a command", "[apps][soak]") {
