@@ -97,7 +97,8 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
     }
     if (round.effort == Effort::shapes) return objection;
     // Where no frame without hover was to be had, the target was recorded as it looks under the pointer.
-    const bool was_hovered = query.recorded && query.recorded->pointer && query.recorded->region.contains(*query.recorded->pointer);
+    const bool was_hovered =
+        query.recorded && query.recorded->pointer && query.recorded->region.contains(*query.recorded->pointer);
     if (was_hovered && pointer_moves_ == 0 && !plan_.is_keys && view.whole() == query.recorded->view->whole() &&
         round.seen->covers(window, query.recorded->region).empty()) {
         move_pointer(window.box.tl() + *query.recorded->pointer);

@@ -33,8 +33,9 @@ const Window* WindowGuard::blocker(const Plan& plan, const Observation& seen, co
         if (other == &home) in_front = false;
         if (other == &home || !is_titled(*other) || other->id == home.owner) continue;
         if (other->modal && (in_front || home.kind == WindowKind::main)) return other;
-        // A script that names no windows cannot tell a second main window from a stray one.
-        const bool is_suspect = other->kind == WindowKind::dialog || plan.window;
+        // A script that names no windows cannot tell a second main window from a stray one, and another
+        // process's main window holds nothing up.
+        const bool is_suspect = other->kind == WindowKind::dialog || (plan.window && other->process == home.process);
         if (in_front && is_suspect && !is_expected(*other)) return other;
     }
     return nullptr;

@@ -22,7 +22,7 @@ std::optional<std::string> sure_text(Reader& reader, const Look& look, const std
                                      const std::string& expected) {
     const Ink ink = text_ink(look.box, *look.view, reader);
     const auto read = reader.read(ink);
-    const auto claimed = claimed_text(widgets, *look.view, look.box);
+    auto claimed = claimed_text(widgets, *look.view, look.box);
     // A tree may be a moment older or newer than the pixels. It decides only between texts that both give them.
     if (read) return claimed && claimed != read && reader.confirms(ink, Pattern::literal(*claimed)) ? claimed : read;
     if (is_masked(ink)) return {};

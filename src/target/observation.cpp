@@ -31,6 +31,7 @@ std::vector<const Window*> Observation::covers(const Window& covered, const Rect
     return found;
 }
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): the window is one of this observation's own
 const Window& Observation::home_of(const Window& popup) const {
     if (is_titled(popup)) return popup;
     // A pop-up takes no focus, so where it names no owner, the window with the focus is the one that opened it.
@@ -43,6 +44,7 @@ const Window& Observation::home_of(const Window& popup) const {
     }
     return popup;
 }
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 Screenshot Observation::screenshot() const {
     Screenshot shot;

@@ -38,14 +38,11 @@ std::optional<Subject> field_at(const View& view, Point point, const Widget* wid
     const std::vector<Rect> marks = view.marks_in(*field);
     const bool has_words = std::ranges::any_of(marks, wordy);
     const bool is_sure = claimed || overlaps_any(view.layout().carets, *field);
-    if (!is_one_line(*field, view)) {
-        const auto shares_row = [&](const Rect& mark) { return in_row(grown(mark, 0, 3), dot(point)); };
-        if (!is_sure || std::ranges::any_of(marks, shares_row)) return {};
-    } else if (!is_sure && (has_words || field->width < 2 * field->height)) {
-        return {};
-    } else if (!has_words && !marks.empty() && (!is_sure || overlaps_any(marks, grown(dot(point), 4, 4)))) {
-        return {};
-    }
+    const auto shares_row = [&](const Rect& mark) { return in_row(grown(mark, 0, 3), dot(point)); };
+    const bool means_its_text = !is_one_line(*field, view) && (!is_sure || std::ranges::any_of(marks, shares_row));
+    const bool may_be_other = !is_sure && (!marks.empty() || field->width < 2 * field->height);
+    const bool is_on_icon = !has_words && overlaps_any(marks, grown(dot(point), 4, 4));
+    if (means_its_text || may_be_other || is_on_icon) return {};
     return Subject{{.box = *field}, Role::text, !marks.empty()};
 }
 

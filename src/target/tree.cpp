@@ -129,7 +129,7 @@ std::optional<std::string> claimed_text(const std::vector<Widget>& widgets, cons
         if (smallest == nullptr || widget.box.area() <= smallest->box.area()) smallest = &widget;
     }
     if (smallest == nullptr) return {};
-    const std::string text = normalised(text_of(*smallest));
+    std::string text = normalised(text_of(*smallest));
     if (!has_proportions_for(mark, text)) return {};
     // Beside its text a widget may show an icon, an arrow or, in a menu, a shortcut further right.
     for (const Rect& other : view.marks_in(grown(smallest->box, 3, 3))) {

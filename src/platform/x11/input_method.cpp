@@ -28,7 +28,7 @@ std::string output_of(std::vector<std::string> command, const Environment& envir
 }
 
 /// The engine that IBus is using, if that is more than a keyboard layout.
-std::string ibus_engine(const Environment& environment) {
+std::string current_ibus_engine(const Environment& environment) {
     const std::string engine = output_of({"ibus", "engine"}, environment);
     return engine.starts_with("xkb:") ? std::string() : engine;
 }
@@ -92,7 +92,7 @@ std::optional<InputMethodCopy> InputMethodCopy::of(const Environment& person, co
         copy.launch_.command = {"fcitx5"};
     } else if (names(person, "ibus")) {
         copy.name_ = "ibus";
-        copy.engine_ = ibus_engine(person);
+        copy.engine_ = current_ibus_engine(person);
         // GNOME names IBus for everybody, and keeps the layout apart from it. IBus alone would reset that layout.
         if (copy.engine_.empty() && value_of(person, "XDG_CURRENT_DESKTOP").find("GNOME") != std::string::npos) {
             return std::nullopt;
@@ -130,7 +130,7 @@ void InputMethodPause::ensure() {
         fcitx_was_on_ = true;
     }
     if (ibus_engine_) return;
-    ibus_engine_ = ibus_engine(environment_);
+    ibus_engine_ = current_ibus_engine(environment_);
     if (ibus_engine_->empty()) return;
     ibus_address_ = output_of({"ibus", "address"}, environment_);
     set_ibus_engine(ibus_address_, plain_engine);
