@@ -75,6 +75,7 @@ private:
     std::string expected_;
 };
 
+const std::string fixtures = SOURCE_DIR "/fixtures/";
 const Variables dark_gtk{{"GTK_THEME", "Adwaita:dark"}};
 
 /// Runs the app, writes the first thing that is copied to the file, and then says so in a window.
@@ -154,7 +155,7 @@ TEST_CASE("GNOME Calculator: add, and copy the result", "[apps]") {
 TEST_CASE("A Tk form: fill it in and save", "[apps]") {
     Task task;
     const std::string log_saving = R"("$1" /dev/stdout | grep --line-buffered ^save >"$0")";
-    task.record({"sh", "-c", log_saving, task.file(), SOURCE_DIR "/fixtures/form_tk.py"},
+    task.record({"sh", "-c", log_saving, task.file(), fixtures + "form_tk.py"},
                 "save name=Robin password= as account-A", [&] {
                     task.hand.click(task.place_of("Name") + Point(160, 0));
                     task.hand.type("Robin");
@@ -173,7 +174,7 @@ TEST_CASE("Chromium: fill in a form and ship a row", "[.chromium]") {
         "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
         "--disable-sync --force-renderer-accessibility $LOOK 2>&1 | grep --line-buffered -o 'sent:[^\"]*' >\"$0\"",
         geteuid() == 0 ? "--no-sandbox --test-type" : "");
-    task.record({"sh", "-c", browse, task.file(), SOURCE_DIR "/fixtures/order_page.html"},
+    task.record({"sh", "-c", browse, task.file(), fixtures + "order_page.html"},
                 "sent:customer=Robin&gift=on&order=102", [&] {
                     task.hand.click(task.place_of("Customer") + Point(160, 0));
                     task.hand.type("Robin");

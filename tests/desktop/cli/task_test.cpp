@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <csignal>
 
 #include "studio.hpp"
@@ -31,7 +33,7 @@ struct Trap {
 void check_drifts(Studio& studio, Fixture& app, const std::string& mode, const std::vector<std::string>& drifts) {
     for (const std::string& drift : drifts) {
         INFO(mode << " " << drift);
-        app.reset(mode + " " + drift);
+        app.reset(fmt::format("{} {}", mode, drift));
         CHECK(studio.replay().passed());
         CHECK(app.events() == task_events);
     }
@@ -40,7 +42,7 @@ void check_drifts(Studio& studio, Fixture& app, const std::string& mode, const s
 void check_traps(Studio& studio, Fixture& app, const std::string& mode, const std::vector<Trap>& traps) {
     for (const Trap& trap : traps) {
         INFO(mode << " " << trap.options);
-        app.reset(mode + " " + trap.options);
+        app.reset(fmt::format("{} {}", mode, trap.options));
         CHECK(studio.replay_briefly().failed_with(trap.reason));
         CHECK(app.events() == Events(task_events.begin(), task_events.begin() + static_cast<ptrdiff_t>(trap.events)));
     }

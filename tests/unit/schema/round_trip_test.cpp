@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <random>
 
 #include "schema/amend.hpp"
@@ -210,8 +212,8 @@ TEST_CASE("any text survives as a literal, bound or expanded") {
         const std::string value = make.text();
         CAPTURE(text, value);
         REQUIRE(Template::parse(Template::literal(text).source()).expand({}) == text);
-        REQUIRE(Template::generalised(text + "\x01" + text, {{"\x01", "${V}"}}).expand({{"V", value}}) ==
-                text + value + text);
+        REQUIRE(Template::generalised(fmt::format("{0}\x01{0}", text), {{"\x01", "${V}"}}).expand({{"V", value}}) ==
+                fmt::format("{0}{1}{0}", text, value));
         REQUIRE(Pattern::literal(text).exact());
         REQUIRE(Pattern::literal(text).matches(text));
         REQUIRE(Pattern::generalised(text + "\x01", {{"\x01", "${V}"}}).bound({{"V", value}}) ==
