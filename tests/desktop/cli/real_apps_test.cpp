@@ -125,7 +125,9 @@ TEST_CASE("FeatherPad: type, and save through the file dialog", "[apps][soak]") 
         task.studio.await_window("result.txt");
     });
     task.replays_every_time();
-    task.replays_in_other_looks({}, "1.5");
+    const Scratch settings;
+    write_file(settings / "featherpad/fp.conf", "[text]\ndarkColorScheme=true\n");
+    task.replays_in_other_looks({{"XDG_CONFIG_DIRS", settings.path()}}, "1.5");
 }
 
 TEST_CASE("galculator: multiply, and copy the result", "[apps][soak]") {
