@@ -146,8 +146,13 @@ private:
         if (!mark_.monochrome() && type_.can_darken(type_.set(text_, faces, true))) {
             // Qt's sizes are whole pixels, or halves on a scaled screen.
             for (int size = least; size <= most && !done(); ++size) {
-                if (size % 3 == 0) attempt({faces, size, Hinting::slight, 0, true});
-                if (size % 3 == 0 || size > 50) attempt({faces, size, Hinting::none, 0, true});
+                if (size % 3 == 0) attempt({faces, size, Hinting::slight, 0, Weighting::darkened});
+                if (size % 3 == 0 || size > 50) attempt({faces, size, Hinting::none, 0, Weighting::darkened});
+            }
+        }
+        if (std::ranges::any_of(text_, is_han) && !type_.can_darken(type_.set(text_, faces, true))) {
+            for (int size = least; size <= most && !done(); size += 1 + size / 120) {
+                for (const Hinting hinting : hintings) attempt({faces, size, hinting, 0, Weighting::emboldened});
             }
         }
         // Some toolkits put unhinted text between two rows of pixels.

@@ -9,6 +9,7 @@
 #include FT_FONT_FORMATS_H
 #include FT_OUTLINE_H
 #include FT_PARAMETER_TAGS_H
+#include FT_SYNTHESIS_H
 
 namespace stillclick {
 namespace {
@@ -99,10 +100,11 @@ Stamp stamp_of(const FT_GlyphSlotRec& slot, bool blur) {
 }
 
 Stamp draw(FT_Face face, unsigned glyph, const Style& style) {
-    FT_Bool darkened = style.darkened;
+    FT_Bool darkened = style.weighting == Weighting::darkened;
     FT_Parameter darkening{FT_PARAM_TAG_STEM_DARKENING, &darkened};
     FT_Face_Properties(face, 1, &darkening);
     if (FT_Load_Glyph(face, glyph, load_flags(style.hinting)) != 0) return {};
+    if (style.weighting == Weighting::emboldened) FT_GlyphSlot_Embolden(face->glyph);
     const bool bits = style.hinting == Hinting::monochrome;
     const FT_Matrix widen{quarters << 16, 0, 0, 1 << 16};
     if (!bits) FT_Outline_Transform(&face->glyph->outline, &widen);
@@ -141,7 +143,7 @@ struct Typecase::State {
     std::vector<Font> fonts;
     std::vector<int> sizes;  ///< that each font is set to
     std::map<std::tuple<Faces, bool, std::u32string>, Line> lines;
-    std::map<std::tuple<int, unsigned, int, Hinting, int, bool>, Stamp> stamps;
+    std::map<std::tuple<int, unsigned, int, Hinting, int, Weighting>, Stamp> stamps;
 };
 
 Typecase::Typecase() : state_(std::make_unique<State>()) {
@@ -201,9 +203,11 @@ const Line& Typecase::set(const std::u32string& text, Faces faces, bool ligature
     return entry->second = std::move(compositor.line);
 }
 
-const Stamp& Typecase::stamp(const Sort& sort, const Style& style) {
+const Stamp& Typecase::stamp(const Sort& sort, Style style) {
+    if (style.weighting == Weighting::emboldened && sort.face != style.faces.fallback)
+        style.weighting = Weighting::none;
     const auto [entry, fresh] =
-        state_->stamps.try_emplace({sort.face, sort.glyph, style.size, style.hinting, style.drop, style.darkened});
+        state_->stamps.try_emplace({sort.face, sort.glyph, style.size, style.hinting, style.drop, style.weighting});
     FT_Face face = fresh ? state_->fonts[sort.face].outlines() : nullptr;
     if (!face) return entry->second;
     // Setting a size runs the font's own program again, which costs more than a glyph.

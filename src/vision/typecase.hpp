@@ -12,6 +12,10 @@ namespace stillclick {
 /// `blurred` is unhinted and also softened from row to row, so that it lies fairly well on any of the others.
 enum class Hinting { none, slight, full, monochrome, blurred };
 
+/// How a toolkit may thicken strokes: Qt darkens PostScript outlines, and any makes up a bold face where the font that
+/// it falls back on has none.
+enum class Weighting { none, darkened, emboldened };
+
 /// The font that text is set in, and the one for the characters which that lacks.
 struct Faces {
     int primary = 0;
@@ -24,8 +28,8 @@ struct Style {
     Faces faces;
     int size = 0;  ///< of the em, in thirds of a pixel, which holds every whole point size at 96 dpi
     Hinting hinting = Hinting::none;
-    int drop = 0;           ///< of the baseline, in quarters of a pixel
-    bool darkened = false;  ///< with thicker stems, as Qt draws PostScript outlines
+    int drop = 0;  ///< of the baseline, in quarters of a pixel
+    Weighting weighting = Weighting::none;
     auto operator<=>(const Style&) const = default;
 
     double pixels() const { return size / 3.0; }
@@ -70,7 +74,7 @@ public:
 
     /// A line without sorts if a character is in neither font.
     const Line& set(const std::u32string& text, Faces faces, bool ligatures);
-    const Stamp& stamp(const Sort& sort, const Style& style);
+    const Stamp& stamp(const Sort& sort, Style style);
 
     /// Frees the lines and stamps if they have grown many. References to them end here.
     void tidy();
