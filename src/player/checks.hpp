@@ -29,6 +29,9 @@ std::vector<NearMiss> on_screen(std::vector<NearMiss> misses, const Window& wind
 /// The marks by which the query found the thing.
 std::vector<Ground> grounds_of(const Thing& thing, const Query& query, const Observation& seen, const Window& window);
 
+/// A place where the pointer lights nothing up.
+inline Point corner_of(const Window& window) { return window.box.tl() + Point(1, window.box.height - 2); }
+
 /// Names the app's titled windows.
 std::string list_windows(const Observation& seen);
 

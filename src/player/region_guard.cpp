@@ -17,9 +17,6 @@ constexpr Duration focus_patience = 300ms;
 constexpr Duration before_scrolling = 700ms;
 constexpr int most_pointer_moves = 3;
 
-/// A place where the pointer lights nothing up.
-Point corner_of(const Window& window) { return window.box.tl() + Point(1, window.box.height - 2); }
-
 }  // namespace
 
 NotYet Guards::region_fails(Reason reason, std::string seen, std::optional<Instant> retry_at) const {
