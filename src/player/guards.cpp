@@ -12,26 +12,24 @@ std::string expected_window(const Plan& plan) {
     return plan.step.window ? fmt::format("the window \"{}\"", plan.step.window->source()) : "a window of the app";
 }
 
+bool is_in_place(const Thing& thing, const Thing& recorded) {
+    return thing.label.empty() ? same_place(thing.box, recorded.box) : same_place(thing.label, recorded.label);
+}
+
 bool shows_the_screenshot(const Plan& plan, const Permit& permit) {
     if (!plan.screenshot) return false;
     if (permit.thing && permit.thing->how == "pixels") return true;
     const View& view = permit.seen->view(*permit.window);
     if (permit.thing && !plan.target->recorded) return false;
-    if (permit.thing &&
-        (permit.thing->how != "shapes" || !overlaps(permit.thing->box, plan.target->recorded->region))) {
+    if (permit.thing && (permit.thing->how != "shapes" || !is_in_place(*permit.thing, plan.target->recorded->thing))) {
         return false;
     }
     const Rect whole = plan.screenshot->whole();
     if (whole != view.whole()) return false;
     if (equal_in(*plan.screenshot, view, whole)) return true;
-    // What was clicked last may still be fading.
-    std::vector<Rect> masks = plan.notes.live;
-    for (const Point pointer :
-         {permit.seen->scene.pointer - permit.window->box.tl(), plan.notes.pointer.value_or(Point(-99, -99))}) {
-        masks.push_back(grown({pointer, Size()}, 24, 24));
-    }
-    return (colour_distance(plan.screenshot->main_colour(whole), view.main_colour(whole)) <= 6 &&
-            same_arrangement(*plan.screenshot, view, masks));
+    if (colour_distance(plan.screenshot->main_colour(whole), view.main_colour(whole)) > 6) return false;
+    // A target in its place is enough. Elsewhere, what was clicked last or a scroll bar may still be fading.
+    return permit.thing || same_arrangement(*plan.screenshot, view, plan.notes.live);
 }
 
 }  // namespace
