@@ -55,7 +55,7 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(GNUInstallDirs)
-add_subdirectory(src)
+include(cmake/Layers.cmake)
 include(cmake/Package.cmake)
 if(STILLCLICK_TESTS)
     enable_testing()

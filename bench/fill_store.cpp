@@ -6,8 +6,8 @@
 #include <iostream>
 #include <opencv2/imgproc.hpp>
 
+#include "evidence/store/store.hpp"
 #include "schema/files.hpp"
-#include "store/store.hpp"
 
 namespace stillclick {
 namespace {

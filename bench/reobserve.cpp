@@ -4,9 +4,9 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "perception/locator/describe.hpp"
+#include "perception/locator/find.hpp"
 #include "support/drawing.hpp"
-#include "target/describe.hpp"
-#include "target/find.hpp"
 
 namespace stillclick {
 namespace {

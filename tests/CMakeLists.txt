@@ -36,11 +36,11 @@ function(suite folder)
 endfunction()
 
 suite(unit/schema schema)
-suite(unit/vision vision)
+suite(unit/vision perception)
 suite(unit/engine player recorder)
-suite(unit/store report)
+suite(unit/store evidence)
 add_dependencies(unit_store stillclick)
-suite(unit/cli runner)
+suite(unit/cli app)
 add_dependencies(unit_cli stillclick)
 
 if(WIN32)
@@ -62,18 +62,18 @@ else()
 endif()
 target_link_libraries(script_fuzzer PRIVATE schema)
 
-suite(corpus vision)
+suite(corpus perception)
 link_packages(corpus pangocairo gdk-pixbuf-2.0 fontconfig freetype2 harfbuzz)
 
 add_test(NAME report_page COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/report_test.py $<TARGET_FILE:stillclick>)
 
-suite(desktop/platform target)
+suite(desktop/platform perception)
 
 suite(desktop/tap platform)
 
 # This suite is long, so it runs in parts, side by side. The last part is whatever the others leave.
 set(PARTS task pointer keyboard apps vnc)
-suite(desktop/cli target)
+suite(desktop/cli perception)
 add_dependencies(desktop_cli stillclick)
 set(rest "~[.]")
 foreach(part IN LISTS PARTS)
@@ -83,7 +83,7 @@ endforeach()
 add_test(NAME desktop_cli COMMAND desktop_cli ${rest})
 unset(PARTS)
 
-suite(desktop/suite runner)
+suite(desktop/suite app)
 add_dependencies(desktop_suite stillclick)
 
 # These use the official MCP client, which scripts/install-mcp-client puts into the build folder.

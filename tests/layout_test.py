@@ -1,4 +1,4 @@
-"""Keeps the layers apart: a folder of src includes only those below it, and only platform includes OS headers."""
+"""Keeps the layers apart: a folder includes only those below it, and only platform includes OS headers."""
 
 import re
 import tempfile
@@ -6,21 +6,20 @@ import unittest
 from pathlib import Path
 from typing import Iterator
 
-SOURCES = Path(__file__).resolve().parent.parent / "src"
+SOURCES = Path(__file__).resolve().parent.parent
 
 # A folder may include those named here, and what they may include.
 BELOW: dict[str, list[str]] = {
-    "schema": [],
-    "vision": ["schema"],
+    "base": [],
+    "schema": ["base"],
     "platform": ["schema"],
-    "target": ["platform", "vision"],
-    "recorder": ["target"],
-    "player": ["target"],
-    "store": ["schema"],
-    "report": ["store", "vision"],
-    "runner": ["player", "recorder", "report"],
-    "cli": ["runner"],
+    "perception": ["platform"],
+    "recorder": ["perception"],
+    "player": ["perception"],
+    "evidence": ["perception"],
+    "app": ["player", "recorder", "evidence"],
 }
+NOT_PRODUCT = re.compile(r"bench|fixtures|tests|build.*|\..*")
 
 # The C++ standard library, and libraries that are the same on every system. Any other header counts as the OS's.
 PORTABLE = re.compile(
@@ -46,14 +45,15 @@ def objection(file: Path, header: str, quoted: bool) -> str | None:
     if not quoted and path.parts[0] not in BELOW:
         return None if is_back_end(file) or PORTABLE.fullmatch(header) else "is an OS header"
     if ".." in path.parts or path.parts[0] not in BELOW:
-        return "is not named by its path from src"
+        return "is not named by its path from the top"
     if path.parts[0] not in reach(file.parts[0]):
         return f"is not below {file.parts[0]}"
     return "belongs to a back end" if is_back_end(path) and not is_back_end(file) else None
 
 
 def violations(root: Path) -> Iterator[str]:
-    for source in sorted(root.rglob("*.[ch]pp")):
+    folders = [folder for folder in root.iterdir() if not NOT_PRODUCT.fullmatch(folder.name)]
+    for source in sorted(source for folder in folders for source in folder.rglob("*.[ch]pp")):
         file = source.relative_to(root)
         if file.parts[0] not in BELOW:
             yield f"{file} is in no layer"
@@ -72,11 +72,11 @@ class Layout(unittest.TestCase):
 
     def test_each_kind_of_violation_is_found(self) -> None:
         for name, header in [
-            ("schema/a.cpp", '"store/store.hpp"'),
+            ("schema/a.cpp", '"evidence/store/store.hpp"'),
             ("player/a.cpp", "<recorder/record.hpp>"),
-            ("store/a.cpp", '"store/../cli/run.hpp"'),
-            ("store/a.cpp", "<unistd.h>"),
-            ("store/a.cpp", '"unistd.h"'),
+            ("evidence/a.cpp", '"evidence/../app/cli/run.hpp"'),
+            ("evidence/a.cpp", "<unistd.h>"),
+            ("evidence/a.cpp", '"unistd.h"'),
             ("platform/desktop.hpp", "<xcb/xcb.h>"),
             ("player/a.cpp", '"platform/x11/connection.hpp"'),
             ("misc/a.cpp", "<string>"),

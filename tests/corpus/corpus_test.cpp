@@ -6,10 +6,10 @@
 #include <sstream>
 
 #include "pairs.hpp"
+#include "perception/vision/pieces.hpp"
+#include "perception/vision/reader.hpp"
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
-#include "vision/pieces.hpp"
-#include "vision/reader.hpp"
 
 namespace stillclick::corpus {
 namespace {

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "base/text.hpp"
 #include "schema/pattern.hpp"
-#include "schema/text.hpp"
 
 namespace stillclick::corpus {
 namespace {

@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "vision/fonts.hpp"
+#include "perception/vision/fonts.hpp"
 
 namespace stillclick::corpus {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "vision/layout.hpp"
+#include "perception/vision/layout.hpp"
 
 namespace stillclick::corpus {
 

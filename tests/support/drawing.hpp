@@ -1,6 +1,6 @@
 #pragma once
 
-#include "schema/image.hpp"
+#include "base/image.hpp"
 
 namespace stillclick::testing {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "schema/geometry.hpp"
+#include "base/geometry.hpp"
 #include "support/desk.hpp"
 
 namespace stillclick::testing {

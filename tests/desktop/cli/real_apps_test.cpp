@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "perception/locator/labels.hpp"
 #include "schema/files.hpp"
 #include "studio.hpp"
-#include "target/labels.hpp"
 
 namespace stillclick::testing {
 namespace {

@@ -2,9 +2,9 @@
 #include <cstdlib>
 #include <future>
 
+#include "base/errors.hpp"
 #include "platform/stop.hpp"
 #include "rig.hpp"
-#include "schema/errors.hpp"
 #include "support/catch.hpp"
 
 using namespace stillclick;

@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "schema/text.hpp"
+#include "base/text.hpp"
 
 namespace stillclick::testing {
 

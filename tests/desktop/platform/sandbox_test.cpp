@@ -6,10 +6,10 @@
 #include <future>
 #include <regex>
 
+#include "base/errors.hpp"
 #include "platform/posix/process_table.hpp"
 #include "platform/x11/connection.hpp"
 #include "rig.hpp"
-#include "schema/errors.hpp"
 #include "support/catch.hpp"
 #include "support/hand.hpp"
 

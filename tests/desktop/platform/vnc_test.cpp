@@ -1,9 +1,9 @@
 // The VNC back end against real servers: logging in, what a look proves, and what becomes of a broken connection.
 #include <csignal>
 
+#include "base/errors.hpp"
 #include "platform/remote.hpp"
 #include "rig.hpp"
-#include "schema/errors.hpp"
 #include "support/catch.hpp"
 
 using namespace stillclick;

@@ -3,11 +3,11 @@
 #include <csignal>
 #include <random>
 
+#include "base/errors.hpp"
 #include "platform/copier.hpp"
 #include "platform/x11/link.hpp"
 #include "platform/x11/text_property.hpp"
 #include "rig.hpp"
-#include "schema/errors.hpp"
 #include "support/catch.hpp"
 
 using namespace stillclick;

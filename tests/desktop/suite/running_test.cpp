@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "report/console.hpp"
-#include "runner/step_list.hpp"
+#include "app/runner/step_list.hpp"
+#include "evidence/report/console.hpp"
 #include "team.hpp"
 
 namespace stillclick::testing {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/overloaded.hpp"
 #include "platform/x11/tap.hpp"
-#include "schema/overloaded.hpp"
 #include "support/desk.hpp"
 
 namespace stillclick::testing {

@@ -1,7 +1,7 @@
 #include <fstream>
 
+#include "base/errors.hpp"
 #include "desktop/tap/listener.hpp"
-#include "schema/errors.hpp"
 #include "support/catch.hpp"
 #include "support/fixture.hpp"
 #include "support/hand.hpp"

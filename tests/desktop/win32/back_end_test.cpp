@@ -3,12 +3,12 @@
 
 #include <atomic>
 
+#include "base/errors.hpp"
 #include "desktop/platform/rig.hpp"
 #include "person.hpp"
 #include "platform/widgets.hpp"
 #include "platform/win32/processes.hpp"
 #include "platform/win32/typist.hpp"
-#include "schema/errors.hpp"
 #include "schema/files.hpp"
 #include "support/catch.hpp"
 

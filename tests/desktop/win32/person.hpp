@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/text.hpp"
 #include "platform/win32/input.hpp"
-#include "schema/text.hpp"
 #include "support/desk.hpp"
 
 namespace stillclick::testing {

@@ -1,11 +1,11 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "app/runner/launch.hpp"
+#include "app/runner/script_writer.hpp"
+#include "app/runner/update.hpp"
+#include "app/runner/values.hpp"
 #include "platform/host.hpp"
-#include "runner/launch.hpp"
-#include "runner/script_writer.hpp"
-#include "runner/update.hpp"
-#include "runner/values.hpp"
 #include "support/catch.hpp"
 #include "support/desk.hpp"
 

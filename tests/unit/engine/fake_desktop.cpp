@@ -1,8 +1,8 @@
 #include "fake_desktop.hpp"
 
-#include "schema/text.hpp"
+#include "base/text.hpp"
+#include "perception/vision/compare.hpp"
 #include "support/drawing.hpp"
-#include "vision/compare.hpp"
 
 namespace stillclick::testing {
 namespace {

@@ -1,5 +1,5 @@
+#include "perception/elements/frame_stack.hpp"
 #include "support/catch.hpp"
-#include "target/frame_stack.hpp"
 
 using namespace stillclick;
 

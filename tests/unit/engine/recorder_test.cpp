@@ -1,10 +1,10 @@
 #include <fmt/chrono.h>
 
+#include "perception/locator/account.hpp"
+#include "perception/locator/present_time.hpp"
 #include "recorder/gestures.hpp"
 #include "recorder/live_areas.hpp"
 #include "support/catch.hpp"
-#include "target/account.hpp"
-#include "target/present_time.hpp"
 
 namespace stillclick {
 namespace {

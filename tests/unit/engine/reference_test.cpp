@@ -1,5 +1,5 @@
 #include "fake_desktop.hpp"
-#include "player/guards.hpp"
+#include "player/guards/guards.hpp"
 #include "support/catch.hpp"
 
 namespace stillclick::testing {

@@ -1,4 +1,4 @@
-#include "player/secret_blanks.hpp"
+#include "player/flow/secret_blanks.hpp"
 #include "support/catch.hpp"
 #include "support/drawing.hpp"
 

@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "evidence/report/html.hpp"
+#include "evidence/report/line_diff.hpp"
+#include "evidence/store/once_keys.hpp"
 #include "inspect.hpp"
-#include "report/html.hpp"
-#include "report/line_diff.hpp"
 #include "schema/files.hpp"
-#include "store/once_keys.hpp"
 #include "support/catch.hpp"
 #include "support/desk.hpp"
 

@@ -4,8 +4,8 @@
 #include <opencv2/imgproc.hpp>
 #include <sstream>
 
-#include "store/blobs.hpp"
-#include "store/verify.hpp"
+#include "evidence/store/blobs.hpp"
+#include "evidence/store/verify.hpp"
 #include "support/catch.hpp"
 
 namespace stillclick::testing {

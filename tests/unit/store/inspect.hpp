@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "store/database.hpp"
-#include "store/store.hpp"
+#include "evidence/store/database.hpp"
+#include "evidence/store/store.hpp"
 #include "support/scratch.hpp"
 
 namespace stillclick::testing {

@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "evidence/report/broadcast.hpp"
+#include "evidence/report/console.hpp"
+#include "evidence/report/json.hpp"
 #include "inspect.hpp"
-#include "report/broadcast.hpp"
-#include "report/console.hpp"
-#include "report/json.hpp"
 #include "support/catch.hpp"
 
 namespace stillclick::testing {

@@ -2,9 +2,9 @@
 #include <random>
 #include <sstream>
 
+#include "evidence/store/blobs.hpp"
+#include "evidence/store/chain.hpp"
 #include "inspect.hpp"
-#include "store/blobs.hpp"
-#include "store/chain.hpp"
 #include "support/catch.hpp"
 
 namespace stillclick::testing {

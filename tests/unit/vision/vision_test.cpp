@@ -2,12 +2,12 @@
 #include <random>
 #include <sstream>
 
-#include "schema/errors.hpp"
+#include "base/errors.hpp"
+#include "perception/vision/compare.hpp"
+#include "perception/vision/reader.hpp"
 #include "support/catch.hpp"
 #include "support/drawing.hpp"
 #include "support/scratch.hpp"
-#include "vision/compare.hpp"
-#include "vision/reader.hpp"
 
 namespace stillclick {
 namespace {

@@ -1,8 +1,8 @@
 #include <cstdlib>
 
 #include "desktop/platform/rig.hpp"
+#include "perception/elements/framed_screen.hpp"
 #include "platform/remote.hpp"
-#include "target/framed_screen.hpp"
 
 namespace stillclick::testing {
 

@@ -10,7 +10,7 @@
 #include <random>
 #include <thread>
 
-#include "store/intent_log.hpp"
+#include "evidence/store/intent_log.hpp"
 #include "support/catch.hpp"
 #include "unit/store/inspect.hpp"
 

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "base/limits.hpp"
+
+namespace stillclick {
+
+/// Nothing if there is no such file. Throws UsageError for one that cannot be read or is past the limit.
+std::optional<std::string> read_file(const std::filesystem::path& path, size_t limit = limits::file_bytes);
+
+/// Makes the folders that lead to it. A reader finds the old content or the new, never a part. Throws MachineError.
+void write_file(const std::filesystem::path& path, std::string_view content);
+
+/// Throws as write_file() would, but leaves the file as it is.
+void check_writable(const std::filesystem::path& path);
+
+}  // namespace stillclick

@@ -1,0 +1,119 @@
+#include "perception/elements/subject.hpp"
+
+#include "perception/elements/tree.hpp"
+
+namespace stillclick {
+namespace {
+
+Rect dot(Point point) { return {point, Size(1, 1)}; }
+
+bool is_one_line(const Rect& box, const View& view) { return box.height <= 5 * view.line_height(); }
+
+std::optional<Subject> toggle_at(const View& view, Point point, const Widget* widget) {
+    const Role role = widget != nullptr && widget->role == Role::radio ? Role::radio : Role::checkbox;
+    for (const Toggle& toggle : view.layout().toggles) {
+        if (!grown(toggle.box, 2, 2).contains(point)) continue;
+        for (const Mark& mark : view.layout().marks) {
+            if (!in_row(mark.box, toggle.box)) continue;
+            const Thing thing = thing_around(view, mark.box);
+            if (thing.toggle && thing.toggle->box == toggle.box) return Subject{thing, role};
+        }
+        return Subject{{.box = toggle.box, .toggle = toggle}, role};
+    }
+    return {};
+}
+
+/// A field is known by its caption and not by its text, which is the user's. Without a tree, a field with words in it
+/// and no caret could as well be a highlighted row, and is left to be known by those words.
+std::optional<Subject> field_at(const View& view, Point point, const Widget* widget) {
+    const bool claimed = widget != nullptr && widget->role == Role::text;
+    if (widget != nullptr && !claimed && widget->role != Role::area && widget->role != Role::combobox) return {};
+    std::optional<Rect> field;
+    for (const Rect& box : fields_in(view)) {
+        if (box.contains(point) && (!claimed || box.area() < 2 * widget->box.area())) field = box;
+    }
+    if (!field && claimed) field = widget->box;
+    if (!field) return {};
+
+    const std::vector<Rect> marks = view.marks_in(*field);
+    const bool has_words = std::ranges::any_of(marks, wordy);
+    const bool is_sure = claimed || overlaps_any(view.layout().carets, *field);
+    const auto shares_row = [&](const Rect& mark) { return in_row(grown(mark, 0, 3), dot(point)); };
+    const bool means_its_text = !is_one_line(*field, view) && (!is_sure || std::ranges::any_of(marks, shares_row));
+    const bool may_be_other = !is_sure && (!marks.empty() || field->width < 2 * field->height);
+    const bool is_on_icon = !has_words && overlaps_any(marks, grown(dot(point), 4, 4));
+    if (means_its_text || may_be_other || is_on_icon) return {};
+    return Subject{{.box = *field}, Role::text, !marks.empty()};
+}
+
+/// The text of a menu's entry or a widget, rather than its icon, arrow or shortcut.
+std::optional<Rect> caption_among(std::vector<Rect> marks) {
+    if (marks.empty() || marks.size() > 4) return {};
+    std::ranges::sort(marks, {}, &Rect::x);
+    const auto words = std::ranges::find_if(marks, wordy);
+    return words != marks.end() ? *words : *std::ranges::max_element(marks, {}, &Rect::width);
+}
+
+/// The marks on the point's line, within the same panel.
+std::vector<Rect> row_at(const View& view, Point point) {
+    const auto panel = view.panel_around(dot(point));
+    std::vector<Rect> row = view.marks_in(panel ? panel->box : view.whole());
+    std::erase_if(row, [&](const Rect& mark) { return !in_row(grown(mark, 0, mark.height * 2 / 3), dot(point)); });
+    std::ranges::sort(row, {}, [&](const Rect& mark) { return gap(mark, dot(point)).x + 8 * gap(mark, dot(point)).y; });
+    if (!row.empty()) std::erase_if(row, [first = row.front()](const Rect& mark) { return !in_row(mark, first); });
+    return row;
+}
+
+/// The button that the point is in or, failing that, on the border of.
+std::optional<Thing> button_at(const View& view, Point point) {
+    if (const auto panel = view.panel_around(dot(point))) {
+        if (auto button = as_button(view, panel->box)) return button;
+    }
+    for (const Panel& panel : view.layout().panels) {
+        if (panel.box.contains(point) || !grown(panel.box, 3, 3).contains(point)) continue;
+        if (auto button = as_button(view, panel.box)) return button;
+    }
+    return {};
+}
+
+std::optional<Subject> labelled_at(const View& view, Point point, const Widget* widget, bool in_popup) {
+    const auto by = [&](const Rect& mark, bool matters) { return Subject{thing_around(view, mark), {}, matters}; };
+    if (const auto button = button_at(view, point)) {
+        // A tall one may be a canvas with a word in its middle.
+        const bool is_sure = is_one_line(button->box, view) || (widget != nullptr && widget->role == Role::button);
+        return Subject{*button, {}, !is_sure};
+    }
+    const bool is_control = widget != nullptr && widget->role != Role::area && widget->role != Role::text &&
+                            widget->role != Role::slider && is_one_line(widget->box, view);
+    const std::vector<Rect> row = row_at(view, point);
+    const bool on_mark = !row.empty() && grown(row.front(), 3, 3).contains(point);
+    if (is_control && (!on_mark || wordy(row.front()))) {
+        if (const auto caption = caption_among(view.marks_in(grown(widget->box, 2, 2)))) return by(*caption, false);
+    }
+    if (const auto caption = in_popup ? caption_among(row) : std::nullopt) return by(*caption, false);
+    if (row.empty()) return {};
+
+    const Rect& nearest = row.front();
+    const Thing thing = thing_around(view, nearest);
+    if (on_mark) return by(nearest, !thing.toggle && !is_control && wordy(nearest));
+    const bool close = gap(nearest, dot(point)).x <= nearest.height;
+    if (thing.framed || (!close && !view.panel_around(dot(point)))) return {};
+    return by(nearest, true);
+}
+
+}  // namespace
+
+Subject surface_at(const View& view, Point point) {
+    const auto panel = view.panel_around(dot(point));
+    return {{.box = panel ? panel->box : view.whole()}, Role::area, true};
+}
+
+Subject subject_at(const View& view, Point point, const std::vector<Widget>& widgets, bool in_popup) {
+    const Widget* widget = widget_at(widgets, dot(point));
+    auto subject = in_popup ? std::nullopt : toggle_at(view, point, widget);
+    if (!subject && !in_popup) subject = field_at(view, point, widget);
+    if (!subject) subject = labelled_at(view, point, widget, in_popup);
+    return subject ? *subject : surface_at(view, point);
+}
+
+}  // namespace stillclick

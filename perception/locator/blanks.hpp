@@ -1,0 +1,10 @@
+#pragma once
+
+#include "perception/locator/query.hpp"
+
+namespace stillclick {
+
+/// The things in the view that could be a target without a label: a field, a bare check box, a canvas.
+std::vector<Thing> blank_things(const Query& query, const View& view);
+
+}  // namespace stillclick

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "perception/elements/subject.hpp"
+#include "perception/locator/naming.hpp"
+#include "perception/locator/query.hpp"
+
+namespace stillclick {
+
+struct Description {
+    Target target;
+    Rect region;
+    std::vector<Name> names;  ///< its label, if it has one, and then what it is near
+
+    /// How the player would look for it, once it is attached to its recording.
+    Query query() const;
+};
+
+/// A view, with what else is known of it.
+struct Sight {
+    SharedView view;
+    std::vector<Widget> widgets;
+    std::vector<Rect> live;
+};
+
+/// The shortest description that picks the subject out of the view, and would not pick a twin if it were gone. The
+/// player's own search is what tests it. With `anchored` it gets a `near` even if it has no twin.
+Description describe_subject(const Sight& sight, const Subject& subject, Point point, const Namer& namer,
+                             bool anchored = false);
+
+}  // namespace stillclick

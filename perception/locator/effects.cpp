@@ -1,0 +1,149 @@
+#include "perception/locator/effects.hpp"
+
+#include "perception/elements/message.hpp"
+#include "perception/elements/thing.hpp"
+#include "perception/locator/novelty.hpp"
+
+namespace stillclick {
+namespace {
+
+constexpr size_t most_texts = 4;
+constexpr size_t most_read = 16;
+
+bool has_title(const Observation& observation, const std::string& title) {
+    return std::ranges::any_of(observation.app_windows(), [&](auto* w) { return is_titled(*w) && w->title == title; });
+}
+
+void add_windows(std::vector<Effect>& effects, const Observation& before, const Observation& after,
+                 const Namer& namer) {
+    for (const Window* window : before.app_windows()) {
+        if (is_titled(*window) && after.window(window->id) == nullptr && !has_title(after, window->title)) {
+            effects.push_back({WindowClosed{namer.title(window->title)}});
+        }
+    }
+    for (const Window* window : after.app_windows()) {
+        const Window* was = before.window(window->id);
+        const Pattern title = namer.title(window->title);
+        if (is_titled(*window) && (was == nullptr || namer.title(was->title) != title)) {
+            effects.push_back({WindowOpen{title}});
+        }
+    }
+}
+
+/// Whether an edge of the window, or another window, may have cut the mark short.
+bool is_cut(const Observation& observation, const Window& window, const Rect& mark) {
+    return !encloses(grown(bounds(window.pixels), 0, -1), mark) || observation.may_be_cut(window, mark);
+}
+
+/// What a file chooser lists depends on the machine, not on the app.
+bool is_listed_in_dialog(const Window& window, const View& view, const Rect& mark) {
+    return window.kind == WindowKind::dialog && is_listed(view, mark);
+}
+
+std::vector<Rect> appeared_in(const Window& window, const Observation& before, const Observation& after,
+                              const EffectHints& hints) {
+    const View& view = after.view(window);
+    const bool is_new_dialog = window.kind == WindowKind::dialog && before.window(window.id) == nullptr;
+    std::vector<Rect> marks =
+        is_new_dialog ? message_marks(view, hints.widgets(window)) : new_marks(view, before, window.id);
+    std::erase_if(marks, [&](const Rect& mark) {
+        return mark.height < 5 || mark.width < 3 || is_cut(after, window, mark) || is_masked(view.ink(mark)) ||
+               is_listed_in_dialog(window, view, mark) || (hints.counts && !hints.counts(window, mark));
+    });
+    if (hints.scrolled && marks.size() > 1) return {};
+    std::ranges::stable_partition(marks, [&](const Rect& mark) { return !thing_around(view, mark).framed; });
+    marks.resize(std::min(marks.size(), is_titled(window) ? most_read : most_texts));
+    return marks;
+}
+
+Effect shown(const Window& window, Name name) { return {Shows{{.label = name.label}}, window.id, std::move(name)}; }
+
+bool has_digit(const Effect& effect) { return effect.name->text.find_first_of("0123456789") != std::string::npos; }
+
+/// Of a whole new page, the first lines and the first figures are kept. A picture survives fewer changes of look than
+/// text, so one is kept only where it may be the point: among few marks, or as the only sign.
+void choose(std::vector<Effect>& texts, bool is_only_sign) {
+    const auto is_text = [](const Effect& effect) { return effect.name->is_text(); };
+    const auto is_wordy = [](const Effect& effect) { return wordy(effect.name->look.box); };
+    const bool any_text = std::ranges::any_of(texts, is_text);
+    const bool crowded = texts.size() > most_texts;
+    const bool keep_icons = is_only_sign && !any_text && texts.size() <= 2;
+    std::erase_if(texts, [&](const Effect& effect) {
+        return !is_text(effect) && (is_wordy(effect) ? crowded && any_text : !keep_icons);
+    });
+    if (texts.size() <= most_texts) return;
+    std::stable_partition(texts.begin() + most_texts / 2, texts.end(), has_digit);
+    texts.erase(texts.begin() + most_texts, texts.end());
+}
+
+/// Whether the same text stood there before, and has only been highlighted or underlined, or has ceased to be.
+bool is_restyled(const Name& name, const Observation& before, WindowId window, Reader& reader) {
+    const auto then = before.views.find(window);
+    if (then == before.views.end()) return false;
+    return std::ranges::any_of(then->second->marks_in(grown(name.look.box, 6, 4)), [&](const Rect& mark) {
+        if (std::abs(mark.width - name.look.box.width) > 2 + mark.width / 8) return false;
+        const Ink ink = then->second->ink(mark);
+        return name.is_text() ? reader.read(ink) == name.text : colour_distance(ink.paper, name.look.ink.paper) > 8;
+    });
+}
+
+std::vector<Effect> texts_appeared(const Observation& before, const Observation& after, const Namer& namer,
+                                   const EffectHints& hints) {
+    std::vector<Effect> texts;
+    for (const Window* window : after.app_windows()) {
+        const std::vector<Rect> marks = appeared_in(*window, before, after, hints);
+        const std::vector<Widget> widgets = marks.empty() ? std::vector<Widget>{} : hints.widgets(*window);
+        for (const Rect& mark : marks) {
+            Name name = namer.name(after.views.at(window->id), mark, widgets, hints.typed);
+            const auto is_same = [&](const Effect& other) { return other.name->label == name.label; };
+            if (name.fleeting || std::ranges::any_of(texts, is_same) || !(is_titled(*window) || name.is_text()))
+                continue;
+            if (!name.is_text() && window->kind == WindowKind::dialog && is_crowded(after.view(*window))) continue;
+            if (is_restyled(name, before, window->id, namer.reader)) continue;
+            texts.push_back(shown(*window, std::move(name)));
+            // One entry shows that a menu has opened; the others may come and go.
+            if (!is_titled(*window)) break;
+        }
+    }
+    return texts;
+}
+
+std::optional<Effect> text_gone(const Observation& before, const Observation& after, const Namer& namer,
+                                const EffectHints& hints) {
+    for (const Window* was : before.app_windows()) {
+        const Window* window = after.window(was->id);
+        if (window == nullptr || !after.covers(*window, bounds(window->pixels)).empty()) continue;
+        for (const Rect& mark : new_marks(before.view(*was), after, was->id)) {
+            const auto still_shows = [&](const auto& entry) {
+                return !entry.second->marks_like(before.view(*was).ink(mark)).empty();
+            };
+            if (!wordy(mark) || is_cut(before, *was, mark) || std::ranges::any_of(after.views, still_shows)) continue;
+            if (is_listed_in_dialog(*was, before.view(*was), mark)) continue;
+            Name name = namer.name(before.views.at(was->id), mark, {});
+            if (!name.is_text() || name.fleeting) continue;
+            // Selected or emboldened text has other ink, and has not gone.
+            const std::vector<Widget> widgets = hints.widgets(*window);
+            const Senses senses{namer.reader, [&]() -> auto& { return widgets; }};
+            if (!find_label(name.wanted(), after.view(*window), &senses).empty()) continue;
+            return Effect{Absent{{.label = name.label}}, was->id, std::move(name)};
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+std::vector<Effect> effects_between(const Observation& before, const Observation& after, const Namer& namer,
+                                    const EffectHints& hints) {
+    std::vector<Effect> effects;
+    add_windows(effects, before, after, namer);
+    std::vector<Effect> texts = texts_appeared(before, after, namer, hints);
+    choose(texts, effects.empty());
+    effects.insert(effects.end(), texts.begin(), texts.end());
+    if (effects.empty() && !hints.scrolled) {
+        if (auto gone = text_gone(before, after, namer, hints)) effects.push_back(std::move(*gone));
+    }
+    return effects;
+}
+
+}  // namespace stillclick

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+
+#include "perception/elements/view.hpp"
+#include "perception/vision/reader.hpp"
+#include "platform/widgets.hpp"
+
+namespace stillclick {
+
+/// The slow ways to tell what a window means, for when its glyphs are not the recorded ones.
+struct Senses {
+    Reader& reader;
+    /// The window's fitted accessibility tree, fetched when first asked for.
+    std::function<const std::vector<Widget>&()> widgets;
+};
+
+/// How something once looked, and where.
+struct Look {
+    Ink ink;
+    Rect box;
+    SharedView view;
+};
+
+inline Look look_at(const SharedView& view, const Rect& box) { return {view->ink(box), box, view}; }
+
+/// Whether the view has the look's pixels where it had them, in the mark and beside it.
+inline bool stands_in(const View& view, const Look& look) {
+    return look.view && equal_in(*look.view, view, footprint(look.box, *look.view));
+}
+
+/// A label that is being looked for: text, or else a picture.
+struct Wanted {
+    std::optional<Pattern> text;  ///< with its variables bound
+    std::vector<Look> looks;
+    /// A picture that was not recorded may hold several marks. The widest is its look, and these are the others.
+    std::vector<Look> companions;
+    Image picture;  ///< set only for such a picture
+};
+
+struct Sighting {
+    Rect box;
+    std::string_view how;
+    bool proven = true;  ///< one that is not may be a rival, and keeps the label from counting as absent
+};
+
+/// Whether the pixels, as far as they can be read, agree with what an accessibility tree claims. A tree may be stale
+/// or misplaced.
+bool bears_out(Reader& reader, const Ink& ink, const std::string& claim);
+
+using MarkFilter = std::function<bool(const Rect&)>;
+
+/// Where the view shows the label. Without senses only the recorded glyphs are found, at no cost in OCR or
+/// accessibility. With a filter, only marks that pass it are looked at.
+std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const Senses* senses,
+                                 const MarkFilter& filter = {});
+
+}  // namespace stillclick

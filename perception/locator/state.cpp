@@ -1,0 +1,127 @@
+#include "perception/locator/state.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+namespace stillclick {
+namespace {
+
+/// Of the contrast that a label had, or that the text around it has. Disabled text has about half.
+constexpr double least_recorded_contrast = 0.7;
+constexpr double least_ordinary_contrast = 0.6;
+/// A toggle button that is pressed in, or a field that is locked, is shaded by more than this; a focused one by less.
+constexpr int most_shading = 24;
+
+bool same_theme(const View& a, const View& b) {
+    return colour_distance(a.main_colour(a.whole()), b.main_colour(b.whole())) <= 6;
+}
+
+bool is_grey(const Colour& colour) {
+    return std::max({colour[0], colour[1], colour[2]}) - std::min({colour[0], colour[1], colour[2]}) < 32;
+}
+
+/// A thing without a label has only its fill to show its state by.
+Ink colours_of(const Thing& thing, const View& view) {
+    if (!thing.label.empty()) return view.ink(thing.label);
+    const Colour fill = view.main_colour(thing.box);
+    return {.colour = fill, .paper = fill};
+}
+
+std::optional<Objection> compare_colours(const Recorded& recorded, const Thing& thing, const View& view, bool hovered) {
+    if (thing.label.empty() != recorded.thing.label.empty() || (thing.label.empty() && recorded.thing.toggle))
+        return {};
+    const Ink was = colours_of(recorded.thing, *recorded.view);
+    const Ink is = colours_of(thing, view);
+    if (colour_distance(was.colour, is.colour) <= 4 && colour_distance(was.paper, is.paper) <= 4) return {};
+
+    const bool hover_differs = hovered != (recorded.pointer && is_hovered(recorded.thing, *recorded.pointer));
+    const bool one_theme = same_theme(*recorded.view, view);
+    // Another theme may set its text on a paler face, but would not leave a disabled label pure white or black.
+    const bool at_full_strength =
+        !one_theme && (colour_distance(is.colour, Colour::all(255)) < 24 || colour_distance(is.colour, {}) < 24);
+    // A widget may be greyed out and deaf although its tree calls it enabled. In one theme the pixels leave no doubt.
+    if (!thing.label.empty() && (one_theme || !thing.widget) && !at_full_strength) {
+        const double theme_gain = one_theme ? 1 : view.ordinary_contrast() / recorded.view->ordinary_contrast();
+        // Text on a colour of its own does not follow the theme's contrast.
+        const double expected = contrast(was) * (is_grey(is.paper) ? theme_gain : std::min(1.0, theme_gain));
+        if (contrast(is) < least_recorded_contrast * expected) {
+            return Objection{Reason::target_disabled, "it is greyed out", hover_differs};
+        }
+    }
+    if (!same_signal(was, is)) return Objection{Reason::target_changed, "it has another colour", hover_differs};
+    const bool has_own_fill = thing.label.empty() || (thing.framed && recorded.thing.framed);
+    if (one_theme && has_own_fill && colour_distance(was.paper, is.paper) > most_shading) {
+        return Objection{Reason::target_changed, "it is shaded otherwise, as if pressed or locked", hover_differs};
+    }
+    return {};
+}
+
+/// A box or circle that did not stand out as one by itself, where a script says that there is one: before the label,
+/// or as a faint start of its mark. It is on if its middle holds a sign or a colour.
+std::optional<bool> faint_toggle(const Rect& label, const View& view) {
+    const int side = label.height;
+    const Colour paper = view.ink(label).paper;
+    const auto figure_in = [&](const Rect& room) {
+        cv::Mat plain;
+        const cv::Scalar around(paper[0], paper[1], paper[2], 255);
+        cv::inRange(view.pixels()(room), around - cv::Scalar::all(6), around + cv::Scalar::all(6), plain);
+        return cv::boundingRect(~plain) + room.tl();
+    };
+    const auto panel = view.panel_around(label);
+    const Rect within = panel ? panel->box : view.whole();
+    const Rect start(label.x - 3, label.y - 2, side + 3, side + 4);
+    const bool starts_with_it = contrast(view.ink(start & label)) < 0.7 * contrast(view.ink(label));
+    const Rect room = (starts_with_it ? start : Rect(label.x - 2 * side, label.y - 3, 2 * side - 2, side + 6)) & within;
+    const Rect figure = room.empty() ? Rect() : figure_in(room);
+    if (figure.height < 8 || std::abs(figure.width - figure.height) > 2 || figure.height == room.height) return {};
+
+    const Rect middle = grown(figure, -figure.width / 4, -figure.height / 4);
+    const Colour face = view.main_colour(middle);
+    double least = 0;
+    double most = 0;
+    cv::Mat green;
+    cv::extractChannel(view.pixels()(middle), green, 1);
+    cv::minMaxLoc(green, &least, &most);
+    if (most - least > 90 || !is_grey(face)) return true;
+    return most - least < 20 && colour_distance(face, paper) < 60 ? std::optional(false) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<bool> is_checked(const Thing& thing, const View& view) {
+    const bool can_be_ticked =
+        thing.widget && (thing.widget->role == Role::checkbox || thing.widget->role == Role::radio);
+    if (can_be_ticked) return thing.widget->checked;
+    if (thing.toggle) return thing.toggle->on;
+    if (thing.widget && thing.widget->role == Role::button) return thing.widget->checked;
+    return thing.label.empty() ? std::nullopt : faint_toggle(thing.label, view);
+}
+
+std::optional<Objection> object_to_state(const Query& query, const Thing& thing, const View& view, bool hovered) {
+    if (thing.widget && !thing.widget->enabled) return Objection{Reason::target_disabled, "it is disabled"};
+    if (query.target.checked && is_checked(thing, view) != query.target.checked) {
+        const auto checked = is_checked(thing, view);
+        return Objection{Reason::target_changed, !checked   ? "it has no box to tick"
+                                                 : *checked ? "it is ticked"
+                                                            : "it is not ticked"};
+    }
+    if (query.recorded) return compare_colours(*query.recorded, thing, view, hovered);
+    if (thing.label.empty()) return {};
+
+    const Ink ink = view.ink(thing.label);
+    if (query.label && !query.label->text && !query.label->looks.empty()) {
+        const Ink& pictured = query.label->looks.front().ink;
+        if (!same_signal(pictured, ink)) return Objection{Reason::target_changed, "it has another colour", hovered};
+    }
+    // A hint in an empty field is dim too, and is there to be clicked.
+    const bool is_dim =
+        is_grey(ink.colour) && is_grey(ink.paper) && contrast(ink) < least_ordinary_contrast * view.ordinary_contrast();
+    const auto holds_it = [&](const Rect& field) {
+        return field.height < 4 * thing.label.height && encloses(field, thing.label);
+    };
+    if (!thing.widget && is_dim && std::ranges::none_of(fields_in(view), holds_it)) {
+        return Objection{Reason::target_disabled, "it is greyed out"};
+    }
+    return {};
+}
+
+}  // namespace stillclick

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "perception/locator/query.hpp"
+#include "schema/result.hpp"
+
+namespace stillclick {
+
+struct Objection {
+    Reason reason;
+    std::string seen;
+    bool may_be_hover = false;  ///< the pointer being on it, or off it, could explain this
+};
+
+/// Whether the thing is ticked, if that can be told.
+std::optional<bool> is_checked(const Thing& thing, const View& view);
+
+/// What speaks against the state of a thing that fits the query: it is disabled, ticked otherwise, pressed, or of
+/// another signal colour. `hovered` says that the pointer is on it.
+std::optional<Objection> object_to_state(const Query& query, const Thing& thing, const View& view, bool hovered);
+
+}  // namespace stillclick

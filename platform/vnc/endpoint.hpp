@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "base/time.hpp"
+#include "platform/posix/descriptor.hpp"
+
+namespace stillclick::vnc {
+
+struct Endpoint {
+    std::string host;
+    int port = 0;
+
+    /// Reads `HOST::PORT`, `HOST:DISPLAY` or `HOST`, with an IPv6 address in brackets. Throws UsageError.
+    static Endpoint parse(const std::string& address);
+    /// For messages: `the VNC server at HOST::PORT`.
+    std::string described() const;
+    /// Throws MachineError.
+    posix::Descriptor connect(Duration patience) const;
+};
+
+}  // namespace stillclick::vnc

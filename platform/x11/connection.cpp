@@ -1,0 +1,70 @@
+#include "platform/x11/connection.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "base/errors.hpp"
+#include "platform/posix/descriptor.hpp"
+
+namespace stillclick::x11 {
+namespace {
+
+xcb_connection_t* connect(const DisplayAddress& address, int& screen) {
+    if (address.cookie.empty()) {
+        // libXau keeps the name of the authority file in a static buffer.
+        static std::mutex authority_file;
+        const std::lock_guard lock(authority_file);
+        return xcb_connect(address.name.c_str(), &screen);
+    }
+    std::string scheme = "MIT-MAGIC-COOKIE-1";
+    std::string cookie = address.cookie;
+    xcb_auth_info_t auth{static_cast<int>(scheme.size()), scheme.data(), static_cast<int>(cookie.size()),
+                         cookie.data()};
+    return xcb_connect_to_display_with_auth_info(address.name.c_str(), &auth, &screen);
+}
+
+}  // namespace
+
+Connection::Connection(const DisplayAddress& address) {
+    int number = 0;
+    connection_.reset(connect(address, number));
+    if (xcb_connection_has_error(get())) throw MachineError(fmt::format("cannot open the display '{}'", address.name));
+    auto screens = xcb_setup_roots_iterator(xcb_get_setup(get()));
+    for (; number > 0; --number) xcb_screen_next(&screens);
+    screen_ = screens.data;
+}
+
+const xcb_query_extension_reply_t& Connection::require(xcb_extension_t& extension, std::string_view name) const {
+    const auto* data = xcb_get_extension_data(get(), &extension);
+    check();
+    if (!data || !data->present) throw MachineError(fmt::format("the X server lacks the {} extension", name));
+    return *data;
+}
+
+void Connection::check() const {
+    if (xcb_connection_has_error(get())) throw MachineError("the connection to the X server was lost");
+}
+
+void Connection::flush() const {
+    xcb_flush(get());
+    check();
+}
+
+void Connection::sync() const { reply(xcb_get_input_focus_reply, xcb_get_input_focus(get())); }
+
+void Connection::abandon() {
+    // xcb shuts its socket down for every process that shares it, so it is given something else to shut down.
+    const posix::Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
+    dup3(nothing.get(), descriptor(), O_CLOEXEC);
+    connection_.reset();
+}
+
+xcb_atom_t Connection::atom(const std::string& name) {
+    if (const auto known = atoms_.find(name); known != atoms_.end()) return known->second;
+    const auto interned = reply(xcb_intern_atom_reply, xcb_intern_atom(get(), 0, name.size(), name.data()));
+    return atoms_[name] = interned ? interned->atom : xcb_atom_t{XCB_ATOM_NONE};
+}
+
+}  // namespace stillclick::x11

@@ -1,0 +1,245 @@
+#include "player/checks/checks.hpp"
+
+#include <fmt/format.h>
+
+#include "perception/elements/titles.hpp"
+#include "perception/locator/find.hpp"
+#include "perception/locator/novelty.hpp"
+#include "perception/locator/state.hpp"
+#include "perception/vision/compare.hpp"
+
+namespace stillclick {
+namespace {
+
+class Evaluator {
+public:
+    Evaluator(const Probe& probe, const Scope& scope, Stage& stage, const Round& round)
+        : probe_(probe), query_(probe.query), scope_(scope), stage_(stage), round_(round), seen_(*round.seen) {}
+
+    CheckResult operator()(const Shows& /*check*/) const {
+        CheckResult result{.seen = "no such thing"};
+        for (const bool thinking : {false, true}) {
+            if (thinking && round_.effort == Effort::shapes) break;
+            for (const Window* window : scope_.windows) {
+                if (shows_in(*window, thinking, result)) return result;
+            }
+        }
+        if (round_.effort == Effort::last && result.misses.empty()) explain(result);
+        return result;
+    }
+
+    CheckResult operator()(const Absent& /*check*/) const {
+        // Recorded glyphs that were there before the input and are nowhere now have gone. Anything else takes reading.
+        const bool was_seen =
+            !scope_.earlier.empty() && std::ranges::any_of(scope_.earlier[0]->views, [&](auto& entry) {
+                return !find(query_, *entry.second, nullptr).things.empty();
+            });
+        if (!was_seen && round_.effort == Effort::shapes) return {.seen = "nothing sure yet"};
+        for (const Window* window : scope_.windows) {
+            for (const Window* cover : seen_.covers(*window, bounds(window->pixels))) {
+                if (window->kind == WindowKind::screen) break;
+                if (!cover->ours || was_seen) return {.seen = describe(*cover) + ", which may hide it"};
+            }
+            const auto senses = was_seen ? std::nullopt : stage_.senses(round_, *window);
+            const Finding finding = find(query_, seen_.view(*window), pointer_to(senses));
+            const auto fits = [&](const Thing& thing) { return is_as_ticked(thing, seen_.view(*window)); };
+            if (std::ranges::any_of(finding.things, fits)) return {.seen = "it in " + describe(*window)};
+            if (!finding.doubtful.empty()) return {.seen = "text that may be it in " + describe(*window)};
+        }
+        if (scope_.windows.empty() && scope_.earlier.empty()) return {.seen = "no window to look in"};
+        return {.holds = true};
+    }
+
+    CheckResult operator()(const WindowOpen& /*check*/) const {
+        CheckResult result;
+        for (const Window* window : titled()) {
+            const auto lacked_it = [&](const Observation* then) {
+                const Window* was = then->window(window->id);
+                const bool came_forward = then->scene.focus != window->id && seen_.scene.focus == window->id;
+                return was == nullptr || was->title != window->title || came_forward;
+            };
+            result.holds = scope_.earlier.empty() || std::ranges::any_of(scope_.earlier, lacked_it);
+            if (result.holds) return result;
+            result.seen = "it was open before the input already";
+        }
+        if (result.seen.empty()) result.seen = list_windows(seen_);
+        return result;
+    }
+
+    CheckResult operator()(const WindowClosed& /*check*/) const {
+        const auto open = titled();
+        for (const Window* window : seen_.app_windows()) {
+            const bool may_be_it = window->inferred && window->kind == WindowKind::dialog && is_unread(window->title);
+            if (may_be_it && !is_unread(probe_.title.source()))
+                return {.seen = describe(*window) + ", which may be it"};
+        }
+        return open.empty() ? CheckResult{.holds = true} : CheckResult{.seen = describe(*open[0]) + " still open"};
+    }
+
+    CheckResult operator()(const LooksLike& check) const {
+        const auto window = std::ranges::find_if(scope_.windows, [](const Window* each) { return is_titled(*each); });
+        if (window == scope_.windows.end()) return {.seen = "no window to compare"};
+        const Image& live = (*window)->pixels;
+        const Image& baseline = probe_.baseline->pixels();
+        CheckResult result{.grounds = {{(*window)->id, seen_.views.at((*window)->id)}}};
+        if (live.size() == baseline.size()) {
+            const auto places = differences(baseline, live, check.masks);
+            result.holds = places.empty();
+            if (result.holds) return result;
+            result.seen =
+                fmt::format("differences in {} place{}, the first at [{}, {}, {}, {}]", places.size(),
+                            places.size() == 1 ? "" : "s", places[0].x, places[0].y, places[0].width, places[0].height);
+        } else {
+            result.seen =
+                fmt::format("a window of {}x{}, not {}x{}", live.cols, live.rows, baseline.cols, baseline.rows);
+        }
+        if (round_.effort == Effort::last) result.difference = draw_difference(baseline, live, check.masks);
+        return result;
+    }
+
+    CheckResult operator()(const auto& /*not_on_screen*/) const {
+        const Fact::Finding finding = probe_.fact.find(stage_.outside);
+        return {.holds = finding.holds.value_or(false), .seen = finding.seen};
+    }
+
+private:
+    std::vector<const Window*> titled() const {
+        auto windows = seen_.app_windows();
+        std::erase_if(windows, [&](const Window* w) { return !is_titled(*w) || !probe_.title.matches(w->title); });
+        return windows;
+    }
+
+    bool is_as_ticked(const Thing& thing, const View& view) const {
+        return !query_.target.checked || is_checked(thing, view) == query_.target.checked;
+    }
+
+    /// A tick is a state that the step's target guard has seen to be otherwise. Anything else must be new.
+    MarkFilter novelty(const Window& window) const {
+        if (scope_.earlier.empty() || query_.target.checked) return {};
+        return [this, &window](const Rect& mark) {
+            const View& view = seen_.view(window);
+            const Ink ink = view.ink(mark);
+            return std::ranges::any_of(scope_.earlier, [&](auto* then) { return is_new(ink, view, *then, window.id); });
+        };
+    }
+
+    bool is_untouched(const Window& window) const {
+        return !scope_.earlier.empty() && std::ranges::all_of(scope_.earlier, [&](const Observation* then) {
+            const auto was = then->views.find(window.id);
+            if (was == then->views.end()) return false;
+            const View& view = seen_.view(window);
+            const auto is_as_before = [&](const Look& look) {
+                return equal_in(*was->second, view, footprint(look.box, view));
+            };
+            return was->second.get() == &view || (scope_.in_place && query_.label && !query_.target.checked &&
+                                                  std::ranges::all_of(query_.label->looks, is_as_before));
+        });
+    }
+
+    /// A mere label that has its recorded pixels in their recorded place is found without segmenting the window.
+    std::optional<Thing> in_its_place(const Window& window) const {
+        if (!query_.label || query_.target != Target{.label = query_.target.label}) return {};
+        const MarkFilter is_novel = novelty(window);
+        for (const Look& look : query_.label->looks) {
+            if (stands_in(seen_.view(window), look) && !seen_.may_be_cut(window, look.box) &&
+                (!is_novel || is_novel(look.box))) {
+                return Thing{.box = look.box, .label = look.box, .how = "shapes"};
+            }
+        }
+        return {};
+    }
+
+    bool shows_in(const Window& window, bool thinking, CheckResult& result) const {
+        if (is_untouched(window)) return false;
+        if (const auto thing = thinking ? std::nullopt : in_its_place(window)) {
+            result = {.holds = true, .grounds = grounds_of(*thing, query_, seen_, window)};
+            return true;
+        }
+        const View& view = seen_.view(window);
+        const auto senses = thinking ? stage_.senses(round_, window) : std::nullopt;
+        const Finding finding = find(query_, view, pointer_to(senses), novelty(window));
+        for (const Thing& thing : finding.things) {
+            const bool is_picture = query_.label && !query_.label->text && !query_.label->looks.empty();
+            if (!is_as_ticked(thing, view)) {
+                result.seen = is_checked(thing, view).value_or(false) ? "it ticked" : "it not ticked";
+            } else if (is_picture && !same_signal(query_.label->looks.back().ink, view.ink(thing.label))) {
+                result.seen = "it in another colour";
+            } else if (!thing.framed && seen_.may_be_cut(window, thing.label)) {
+                result.seen = "it at the edge of another window, which may hide more of it";
+            } else {
+                result = {.holds = true, .grounds = grounds_of(thing, query_, seen_, window)};
+                return true;
+            }
+            result.misses.push_back({describe(query_.target), thing.box + window.box.tl(), "it does not count"});
+        }
+        return false;
+    }
+
+    void explain(CheckResult& result) const {
+        std::vector<std::string> appeared;
+        for (const Window* window : scope_.windows) {
+            const View& view = seen_.view(*window);
+            const auto senses = stage_.senses(round_, *window);
+            if (!scope_.earlier.empty() && !find(query_, view, &*senses).things.empty()) {
+                result.seen = "it was there before the input already, which proves nothing (`expect` checks a state)";
+                return;
+            }
+            const auto misses = on_screen(nearest_misses(query_, view, *senses), *window);
+            result.misses.insert(result.misses.end(), misses.begin(), misses.end());
+            if (scope_.earlier.empty()) continue;
+            for (const Rect& mark : new_marks(view, *scope_.earlier[0], window->id)) {
+                if (appeared.size() < 4 && wordy(mark))
+                    appeared.push_back('"' + stage_.reader.guess(view.ink(mark)) + '"');
+            }
+        }
+        if (!appeared.empty()) {
+            result.seen = fmt::format("the new text {}", fmt::join(appeared, ", "));
+        } else if (!scope_.earlier.empty()) {
+            result.seen = "no new text";
+        } else if (!result.misses.empty()) {
+            result.seen = result.misses.front().what;
+        }
+    }
+
+    const Probe& probe_;
+    const Query& query_;
+    const Scope& scope_;
+    Stage& stage_;
+    const Round& round_;
+    const Observation& seen_;
+};
+
+}  // namespace
+
+CheckResult evaluate(const Probe& probe, const Scope& scope, Stage& stage, const Round& round) {
+    return std::visit(Evaluator(probe, scope, stage, round), *probe.check);
+}
+
+std::vector<NearMiss> on_screen(std::vector<NearMiss> misses, const Window& window) {
+    for (NearMiss& miss : misses) miss.box += window.box.tl();
+    return misses;
+}
+
+std::vector<Ground> grounds_of(const Thing& thing, const Query& query, const Observation& seen, const Window& window) {
+    const SharedView& view = seen.views.at(window.id);
+    std::vector<Ground> grounds;
+    if (!thing.label.empty()) grounds.push_back({window.id, view, thing.label, query.target.label, thing.how});
+    for (size_t index = 0; index < thing.anchors.size(); ++index) {
+        // A field that was found by its caption has that as one more anchor.
+        const bool is_caption = index >= query.target.near.size();
+        grounds.push_back({window.id, view, thing.anchors[index],
+                           is_caption ? query.target.label : query.target.near[index], thing.how});
+    }
+    if (thing.toggle) grounds.push_back({window.id, view, thing.toggle->box});
+    return grounds;
+}
+
+std::string list_windows(const Observation& seen) {
+    std::vector<std::string> names;
+    for (const Window* window : seen.app_windows()) {
+        if (is_titled(*window)) names.push_back(describe(*window));
+    }
+    return names.empty() ? "no window" : fmt::format("{}", fmt::join(names, " and "));
+}
+
+}  // namespace stillclick

@@ -1,0 +1,95 @@
+#include "player/flow/stage.hpp"
+
+#include "base/errors.hpp"
+#include "perception/elements/tree.hpp"
+#include "platform/stop.hpp"
+
+namespace stillclick {
+namespace {
+
+/// Most waits end within a few frames, by pixels. Reading each frame on the way would only slow the app down.
+constexpr Duration before_thinking = 50ms;
+constexpr Duration longest_between_thoughts = 300ms;
+constexpr Duration tree_timeout = 1500ms;
+constexpr Duration ping_timeout = 500ms;
+/// More than one frame at 60 Hz.
+constexpr Duration stillness = 22ms;
+
+void heed_stop() {
+    if (stop_requested()) throw Stopped();
+}
+
+}  // namespace
+
+Stage::Stage(Desktop on)
+    : input(on.input),
+      desktop{on.clock, on.screen, input, on.app, on.windows, on.widgets, on.clipboard},
+      observer(on.screen, on.clock),
+      reader(heed_stop) {}
+
+void Stage::until(Call& call, const std::function<std::optional<NotYet>(const Round&)>& attempt) {
+    Instant think_at = thinks_at_once ? now() : now() + before_thinking;
+    while (true) {
+        heed_stop();
+        const auto ending = desktop.app.ended();
+        Round round{observer.look(), Effort::shapes};
+        const Instant began = now();
+        if (began >= think_at) round.effort = Effort::meaning;
+        if (began >= call.deadline()) round.effort = Effort::last;
+
+        auto objection = attempt(round);
+        if (!objection) return;
+        if (ending) {
+            throw StepFailed({Reason::app_exited, {}, objection->failure.expected, "the app " + *ending});
+        }
+        if (objection->hopeless) throw StepFailed(std::move(objection->failure));
+        if (round.effort == Effort::last && now() >= call.deadline())
+            give_up(std::move(objection->failure), *round.seen);
+
+        Instant wake = std::min(call.deadline(), objection->retry_at.value_or(Instant::max()));
+        if (round.effort == Effort::shapes) {
+            wake = std::min(wake, think_at);
+        } else {
+            call.note("waiting: " + describe(objection->failure));
+            think_at = std::min(wake, now() + std::min(2 * (now() - began), longest_between_thoughts));
+        }
+        desktop.screen.wait_for_change(wake);
+    }
+}
+
+void Stage::give_up(Failure failure, const Observation& seen) {
+    const auto windows = seen.app_windows();
+    if (desktop.windows != nullptr && !windows.empty() && failure.reason != Reason::account_mismatch &&
+        desktop.windows->caught_up(seen.home_of(*windows.front()).id, now() + ping_timeout) == Answer::no) {
+        failure = {Reason::app_unresponsive, {}, failure.expected, "the app does not respond"};
+    }
+    throw StepFailed(std::move(failure));
+}
+
+void Stage::settle(Duration patience) {
+    const Instant began = now();
+    const Instant limit = began + patience + 2 * stillness;
+    uint64_t revision = observer.latest()->revision;
+    for (Instant until = began + patience; now() < until && !stop_requested();) {
+        if (observer.look()->revision != revision) until = std::min(limit, now() + stillness);
+        revision = observer.latest()->revision;
+        if (!desktop.screen.wait_for_change(until) || desktop.app.ended()) return;
+    }
+}
+
+const std::vector<Widget>& Stage::widgets(const Observation& seen, const Window& window) {
+    std::erase_if(trees_, [&](const auto& entry) { return !seen.views.contains(entry.first); });
+    Tree& tree = trees_[window.id];
+    if (tree.view != seen.views.at(window.id) && desktop.widgets != nullptr) {
+        tree.view = seen.views.at(window.id);
+        tree.widgets = fitted(desktop.widgets->in(window, now() + tree_timeout), *tree.view);
+    }
+    return tree.widgets;
+}
+
+std::optional<Senses> Stage::senses(const Round& round, const Window& window) {
+    if (round.effort == Effort::shapes) return {};
+    return Senses{reader, [this, &seen = *round.seen, &window]() -> auto& { return widgets(seen, window); }};
+}
+
+}  // namespace stillclick

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "player/flow/plan.hpp"
+#include "player/flow/stage.hpp"
+#include "player/guards/grounds.hpp"
+
+namespace stillclick {
+
+/// Holds while the app itself shows the script's account. It remembers where, so that most checks compare a few pixels.
+class AccountGuard {
+public:
+    /// `notes` are those of the first step that needs the account.
+    AccountGuard(const Account& account, const Variables& variables, const Planner& planner, const Notes& notes);
+
+    /// Adds to the grounds what the reading rests on.
+    std::optional<NotYet> check(Stage& stage, const Round& round, Call& call, std::vector<Ground>& grounds);
+
+private:
+    std::optional<std::vector<Ground>> read_titles(const Observation& seen) const;
+    std::optional<std::vector<Ground>> read_window(Stage& stage, const Round& round, const Window& window) const;
+    std::optional<NotYet> ask_command(Stage& stage, const Round& round, Call& call);
+    bool is_unchanged(const Observation& seen) const;
+    const Window* hidden_by(const Observation& seen) const;
+    NotYet object(Stage& stage, const Round& round) const;
+    std::string instead(Stage& stage, const Round& round) const;
+
+    std::string name_;
+    std::optional<Pattern> title_;
+    std::optional<Query> text_;
+    std::optional<Fact> command_;
+    std::pair<Instant, uint64_t> answered_;  ///< the step and the revision for which the command last gave the name
+    std::vector<Ground> reading_;            ///< the last one that held; the account's own mark comes first
+};
+
+}  // namespace stillclick

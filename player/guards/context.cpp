@@ -1,0 +1,30 @@
+#include "player/guards/context.hpp"
+
+#include "perception/elements/message.hpp"
+
+namespace stillclick {
+
+std::optional<Failure> judge_context(const Plan& plan, const Window& window, Stage& stage, const Round& round,
+                                     Approval& approval) {
+    std::vector<Rect> lines;
+    for (const Probe& probe : plan.context) {
+        const CheckResult result = evaluate(probe, {{&window}}, stage, round);
+        approval.rest_on(result.grounds);
+        if (!result.holds) {
+            return Failure{Reason::context_changed, Guard::revision, describe(*probe.check), result.seen,
+                           result.misses};
+        }
+        for (const Ground& ground : result.grounds) lines.push_back(ground.box);
+    }
+    const View& view = round.seen->view(window);
+    const auto added = plan.screenshot ? added_line(*plan.screenshot, view, lines) : std::nullopt;
+    if (!added) return {};
+    const std::string line = round.effort == Effort::last ? '"' + stage.reader.guess(view.ink(*added)) + '"' : "a line";
+    return Failure{Reason::context_changed,
+                   Guard::revision,
+                   "the recorded message",
+                   line + " added to it",
+                   {{line, *added + window.box.tl(), "it is new"}}};
+}
+
+}  // namespace stillclick

@@ -1,0 +1,59 @@
+#include "player/guards/grounds.hpp"
+
+#include <fmt/core.h>
+
+#include "perception/vision/compare.hpp"
+
+namespace stillclick {
+namespace {
+
+bool has_changed(const Ground& ground, const Approval& approval, const Observation& now) {
+    const Window* was = approval.seen->window(ground.window);
+    const Window* window = now.window(ground.window);
+    if (window == nullptr || window->title != was->title || window->box.size() != was->box.size()) return true;
+    if (ground.box.empty()) return false;
+    const View& view = now.view(*window);
+    const Rect box = footprint(ground.box, view);
+    if (equal_in(*ground.view, view, box)) return false;
+
+    std::vector<Rect> masks;
+    if (!ground.label && window->id == approval.window->id) {
+        for (const Rect& area : approval.live) masks.push_back(area - box.tl());
+    }
+    const auto changes = differences(ground.view->pixels()(box), view.pixels()(box), masks);
+    const auto is_caret = [&](const Rect& change) {
+        return overlaps_any(view.layout().carets, change + box.tl()) ||
+               overlaps_any(ground.view->layout().carets, change + box.tl());
+    };
+    return changes.size() > 1 || (changes.size() == 1 && !(caret_sized(changes[0]) && is_caret(changes[0])));
+}
+
+std::optional<std::string> what_changed(const Approval& approval, const Observation& now) {
+    const Window* window = now.window(approval.window->id);
+    if (window == nullptr) return "the window has closed";
+    if (window->title != approval.window->title) return "the window has another title";
+    if (approval.point && window->box != approval.window->box) return "the window has moved";
+    if (approval.point && now.window_at(*approval.point) != window) return "another window has come over the target";
+    if (!approval.point && now.scene.focus != approval.seen->scene.focus) return "the focus has moved";
+    for (const Window* other : now.app_windows()) {
+        const bool is_new = approval.seen->window(other->id) == nullptr;
+        if (is_new && is_titled(*other)) return describe(*other) + " has opened";
+    }
+    for (const Ground& ground : approval.grounds) {
+        if (has_changed(ground, approval, now)) {
+            return ground.label ? describe(*ground.label) + " has changed" : "the target has changed";
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+std::optional<Failure> outdated(const Approval& approval, const Observation& now) {
+    const auto change = what_changed(approval, now);
+    if (!change) return {};
+    return Failure{Reason::stale_revision, Guard::revision, fmt::format("revision {}", approval.seen->revision),
+                   fmt::format("revision {}, in which {}", now.revision, *change)};
+}
+
+}  // namespace stillclick

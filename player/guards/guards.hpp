@@ -1,0 +1,82 @@
+#pragma once
+
+#include "perception/locator/aim.hpp"
+#include "perception/locator/find.hpp"
+#include "player/actions/scroller.hpp"
+#include "player/checks/checks.hpp"
+#include "player/guards/account_guard.hpp"
+#include "player/guards/window_guard.hpp"
+
+namespace stillclick {
+
+/// An approval, with what was approved.
+struct Permit : Approval {
+    std::optional<Thing> thing;
+    double scale = 1;
+    std::optional<Point> drop;  ///< on the screen
+    Rect drop_box;              ///< the target that it is in
+    bool as_recorded = false;   ///< the window shows what the step's screenshot shows, hover and caret aside
+};
+
+using Verdict = std::variant<Permit, NotYet>;
+
+/// A press, which the next must not merge with into a double click.
+struct LastPress {
+    Point point;
+    Instant at;
+};
+
+/// Judges, round by round, whether one step's input may be sent. Where something harmless would help (raising the
+/// window, moving the pointer off the target, scrolling its list) it does that, once, and says "not yet".
+class Guards {
+public:
+    Guards(Stage& stage, Call& call, const Plan& plan, AccountGuard* account, const WindowGuard& windows,
+           std::optional<LastPress> last_press)
+        : stage_(stage), call_(call), plan_(plan), account_(account), windows_(windows), last_press_(last_press) {}
+
+    Verdict judge(const Round& round);
+
+private:
+    struct Sighted {
+        const Window* window;
+        Finding finding;
+    };
+
+    // guards.cpp: the order of the guards, the window, and keys.
+    std::optional<NotYet> choose_windows(const Round& round, std::vector<const Window*>& windows, Permit& permit);
+    std::optional<NotYet> judge_keys(const Round& round, const std::vector<const Window*>& windows, Permit& permit);
+    std::optional<NotYet> judge_field(const Round& round, Permit& permit);
+    std::optional<NotYet> judge_window(const Permit& permit);
+    bool bring_forward(const Window& window);
+    void record(const Permit& permit);
+
+    // region_guard.cpp: the target of the pointer.
+    std::optional<NotYet> judge_pointer(const Round& round, const std::vector<const Window*>& windows, Permit& permit);
+    std::variant<Sighted, NotYet> sight(const Query& query, const Round& round,
+                                        const std::vector<const Window*>& windows);
+    NotYet not_found(const Query& query, const Round& round, const Sighted& sighted);
+    std::optional<NotYet> uncover(const Round& round, const Window& window, const Rect& box);
+    std::optional<NotYet> judge_state(const Round& round, const Window& window, Thing& thing);
+    std::optional<NotYet> judge_rest(const Window& window, const Thing& thing, const View& view);
+    std::optional<NotYet> keep_single(Aim& aim, const Window& window, const View& view) const;
+    std::optional<NotYet> judge_drop(const Round& round, Permit& permit);
+    std::optional<Instant> scroll_for(const Round& round, const Window& window);
+    bool move_pointer(Point to);
+    NotYet region_fails(Reason reason, std::string seen, std::optional<Instant> retry_at = {}) const;
+
+    Stage& stage_;
+    Call& call_;
+    const Plan& plan_;
+    AccountGuard* account_;
+    const WindowGuard& windows_;
+    std::optional<LastPress> last_press_;
+
+    std::optional<Instant> brought_forward_;
+    int pointer_moves_ = 0;
+    Scroller scroller_;
+    Instant scrolled_at_;
+    Rect steady_place_;
+    Instant steady_since_;
+};
+
+}  // namespace stillclick

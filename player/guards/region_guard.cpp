@@ -1,0 +1,277 @@
+#include <fmt/core.h>
+
+#include "perception/elements/tree.hpp"
+#include "perception/locator/state.hpp"
+#include "player/guards/guards.hpp"
+
+namespace stillclick {
+namespace {
+
+/// Longer than the pause between two frames of any animation.
+constexpr Duration rest = 120ms;
+/// A target whose place has held this long is at rest, whatever goes on glowing or spinning in it.
+constexpr Duration long_rest = 1s;
+constexpr Duration double_click_time = 520ms;
+constexpr Duration focus_patience = 300ms;
+/// A row that is only late must not be scrolled away from.
+constexpr Duration before_scrolling = 700ms;
+constexpr int most_pointer_moves = 3;
+constexpr size_t most_resting_labels = 32;
+
+}  // namespace
+
+NotYet Guards::region_fails(Reason reason, std::string seen, std::optional<Instant> retry_at) const {
+    const std::string expected = plan_.target ? describe(plan_.target->target) : "the middle of the window";
+    return {{reason, Guard::region, expected, std::move(seen)}, retry_at};
+}
+
+bool Guards::move_pointer(Point to) {
+    if (pointer_moves_ == most_pointer_moves || stage_.observer.latest()->scene.pointer == to) return false;
+    ++pointer_moves_;
+    call_.note("moving the pointer, which may be what makes the difference");
+    stage_.desktop.input.move(to);
+    stage_.desktop.input.delivered(call_.deadline());
+    return true;
+}
+
+std::optional<NotYet> Guards::uncover(const Round& round, const Window& window, const Rect& box) {
+    const auto covers = round.seen->covers(window, box);
+    if (covers.empty()) return {};
+    const Window& cover = *covers.front();
+    if (is_titled(cover) && (!cover.ours || windows_.is_expected(cover))) bring_forward(round.seen->home_of(window));
+    // Not every toolkit says that a tooltip is one, but no menu has a single entry and is in a recorded step's way.
+    const bool may_be_tooltip =
+        cover.ours && !is_titled(cover) && is_titled(window) &&
+        (cover.kind == WindowKind::tooltip || plan_.screenshot || round.seen->view(cover).layout().marks.size() == 1);
+    if (may_be_tooltip && round.effort != Effort::shapes) move_pointer(corner_of(window));
+    return region_fails(Reason::target_covered, describe(cover) + " over it");
+}
+
+/// When to look again, if the list was scrolled or is about to be.
+std::optional<Instant> Guards::scroll_for(const Round& round, const Window& window) {
+    const Instant due = std::max({call_.started() + before_scrolling, scrolled_at_ + rest / 2,
+                                  std::min(scrolled_at_ + 4 * rest, stage_.observer.last_change() + rest / 2)});
+    if (stage_.now() < due) return due;
+    const auto turn = scroller_.next(*plan_.target->recorded, round.seen->views.at(window.id));
+    if (!turn) return {};
+    if (scroller_.has_moved()) call_.renew();
+    const Approval approval{.seen = round.seen, .window = &window, .point = window.box.tl() + turn->over};
+    stage_.desktop.screen.frozen([&] {
+        if (outdated(approval, *stage_.observer.look())) return;
+        stage_.desktop.input.move(*approval.point);
+        stage_.desktop.input.wheel({0, turn->notches});
+    });
+    call_.note(turn->notches > 0 ? "scrolling down to look for it" : "scrolling up to look for it");
+    stage_.desktop.input.delivered(call_.deadline());
+    if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(window.id, call_.deadline());
+    scrolled_at_ = stage_.now();
+    return scrolled_at_ + rest / 2;
+}
+
+NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& sighted) {
+    const Window& window = *sighted.window;
+    const View& view = round.seen->view(window);
+    const Finding& finding = sighted.finding;
+    NotYet objection{{Reason::target_missing, Guard::region, describe(query.target),
+                      "no such thing in " + describe(window), on_screen(finding.misses, window)}};
+    if (!finding.things.empty()) {
+        objection.failure.reason = Reason::target_ambiguous;
+        objection.failure.seen = fmt::format("{} that fit", finding.things.size() + finding.doubtful.size());
+        objection.failure.misses.clear();
+        for (const Thing& twin : finding.things) {
+            objection.failure.misses.push_back({describe(query.target), twin.box + window.box.tl(), "it has a twin"});
+        }
+        for (const Rect& twin : finding.doubtful) {
+            objection.failure.misses.push_back({"text that may be the same", twin + window.box.tl(), "it is unclear"});
+        }
+        return objection;
+    }
+    if (auto covered = uncover(round, window, view.whole())) {
+        const Window& cover = *round.seen->covers(window, view.whole()).front();
+        const bool explains_it = query.recorded ? !round.seen->covers(window, query.recorded->region).empty()
+                                                : !cover.ours || is_titled(cover);
+        if (explains_it) return *covered;
+        objection.failure.seen += ", with " + covered->failure.seen;
+    }
+    if (round.effort == Effort::shapes) return objection;
+    // Where no frame without hover was to be had, the target was recorded as it looks under the pointer.
+    const bool was_hovered =
+        query.recorded && query.recorded->pointer && query.recorded->region.contains(*query.recorded->pointer);
+    if (was_hovered && pointer_moves_ == 0 && !plan_.is_keys && view.whole() == query.recorded->view->whole() &&
+        round.seen->covers(window, query.recorded->region).empty()) {
+        move_pointer(window.box.tl() + *query.recorded->pointer);
+    }
+    if (round.effort == Effort::last && finding.misses.empty()) {
+        objection.failure.misses = on_screen(nearest_misses(query, view, *stage_.senses(round, window)), window);
+    }
+    if (query.recorded && &query == &*plan_.target && is_titled(window) && !plan_.is_keys && !plan_.step.in_popup &&
+        round.effort != Effort::last) {
+        objection.retry_at = scroll_for(round, window);
+    }
+    return objection;
+}
+
+std::variant<Guards::Sighted, NotYet> Guards::sight(const Query& query, const Round& round,
+                                                    const std::vector<const Window*>& windows) {
+    const bool must_think = !query.recorded;
+    std::optional<Sighted> best;
+    for (const Window* window : windows) {
+        const View& view = round.seen->view(*window);
+        const auto senses = stage_.senses(round, *window);
+        Finding finding = must_think && senses ? Finding{} : find(query, view, nullptr);
+        if (senses && finding.things.size() != 1) finding = find(query, view, &*senses);
+
+        if (best && !best->finding.things.empty()) {
+            for (Thing twin : finding.things) {
+                twin.box += window->box.tl() - best->window->box.tl();
+                best->finding.things.push_back(twin);
+            }
+        } else if (!best || !finding.things.empty() || (is_titled(*window) && !is_titled(*best->window))) {
+            best = Sighted{window, std::move(finding)};
+        }
+        // An open menu takes the next click, so nothing behind it is a rival.
+        if (best->finding.equal_pixels || (!is_titled(*best->window) && !best->finding.things.empty())) break;
+    }
+    if (best->finding.things.size() == 1 && best->finding.doubtful.empty()) return *std::move(best);
+    return not_found(query, round, *best);
+}
+
+std::optional<NotYet> Guards::judge_state(const Round& round, const Window& window, Thing& thing) {
+    const Query& query = *plan_.target;
+    const View& view = round.seen->view(window);
+    const bool hovered = is_hovered(thing, round.seen->scene.pointer - window.box.tl());
+    auto objection = object_to_state(query, thing, view, hovered);
+    // The toolkit knows better than the pixels whether a widget is enabled or ticked.
+    if (!thing.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes))) {
+        const Widget* widget =
+            control_of(stage_.widgets(*round.seen, window), thing.label.empty() ? thing.box : thing.label);
+        if (widget != nullptr && widget->role != Role::label && widget->role != Role::area) thing.widget = *widget;
+        objection = object_to_state(query, thing, view, hovered);
+    }
+    if (plan_.step.via_accessibility && !thing.widget)
+        return region_fails(Reason::target_missing, "it is not in an accessibility tree");
+    if (!objection) return {};
+    if (is_titled(window) && round.seen->scene.focus != window.id) bring_forward(window);
+    if (objection->may_be_hover && round.effort != Effort::shapes && pointer_moves_ == 0) {
+        move_pointer(hovered ? corner_of(round.seen->home_of(window)) : window.box.tl() + centre(thing.box));
+    }
+    NotYet refusal = region_fails(objection->reason, objection->seen);
+    refusal.failure.misses = {{describe(query.target), thing.box + window.box.tl(), objection->seen}};
+    return refusal;
+}
+
+std::optional<NotYet> Guards::judge_rest(const Window& window, const Thing& thing, const View& view) {
+    const Rect place = thing.label.empty() ? thing.box : thing.label;
+    const auto& recorded = plan_.target->recorded;
+    const bool in_place = recorded && same_place(recorded->thing.box, thing.box);
+    if (thing.how == "pixels" || (in_place && equal_in(*recorded->view, view, place))) return {};
+
+    // A button that the pointer has just been on is still lighting up or down, but not its label.
+    const RestingLabel label{window.id, thing.label, view.ink(thing.label).colour};
+    const auto is_as = [&](const RestingLabel& then) {
+        return then.window == window.id && same_place(then.box, label.box) &&
+               colour_distance(then.colour, label.colour) <= 4;
+    };
+    if (thing.framed && stage_.observer.was_pointed_at(thing.box + window.box.tl()) &&
+        (std::ranges::any_of(stage_.resting, is_as) ||
+         (in_place && is_as({window.id, recorded->thing.label, recorded->view->ink(recorded->thing.label).colour})))) {
+        return {};
+    }
+    if (place != steady_place_) {
+        steady_place_ = place;
+        steady_since_ = stage_.now();
+    }
+    const Rect watched = thing.toggle ? place | thing.toggle->box : place;
+    const Instant at_rest = std::min(stage_.observer.last_change(window.id, watched) + rest, steady_since_ + long_rest);
+    if (stage_.observer.latest()->at < at_rest)
+        return region_fails(Reason::target_changed, "it is still moving or fading", at_rest);
+    if (stage_.resting.size() == most_resting_labels) stage_.resting.pop_front();
+    stage_.resting.push_back(label);
+    return {};
+}
+
+/// Moves the point away from the press before, or waits, so that the app does not see a double click.
+std::optional<NotYet> Guards::keep_single(Aim& aim, const Window& window, const View& view) const {
+    if (!last_press_ || stage_.now() >= last_press_->at + double_click_time) return {};
+    if (std::holds_alternative<Hover>(plan_.step.action) || std::holds_alternative<Scroll>(plan_.step.action))
+        return {};
+    const Point last = last_press_->point - window.box.tl();
+    const auto apart = [&](Point point) { return std::max(std::abs(point.x - last.x), std::abs(point.y - last.y)); };
+    constexpr int stride = 16;
+    if (apart(aim.point) >= stride) return {};
+    // Toolkits allow 5 pixels, times the scale.
+    const int enough = std::clamp(view.line_height() * 2 / 3, 6, stride);
+    for (const int shift : {0, stride, -stride}) {
+        if (shift != 0 && aim.room.empty()) break;
+        Point point = aim.point;
+        if (shift != 0) point.x = std::clamp(point.x + shift, aim.room.x, aim.room.br().x - 1);
+        if (apart(point) < enough) continue;
+        aim.point = point;
+        return {};
+    }
+    return region_fails(Reason::target_changed, "the click before is too recent", last_press_->at + double_click_time);
+}
+
+std::optional<NotYet> Guards::judge_drop(const Round& round, Permit& permit) {
+    const auto* drag = std::get_if<Drag>(&plan_.step.action);
+    if (drag == nullptr) return {};
+    if (plan_.drop) {
+        auto sighted = sight(*plan_.drop, round, round.seen->app_windows());
+        if (auto* objection = std::get_if<NotYet>(&sighted)) return std::move(*objection);
+        const auto& [window, finding] = std::get<Sighted>(sighted);
+        const auto aim = aim_at(*plan_.drop, finding.things.front(), round.seen->view(*window));
+        if (!aim) return region_fails(Reason::target_missing, "the place to drop it is not in its target");
+        permit.rest_on(grounds_of(finding.things.front(), *plan_.drop, *round.seen, *window));
+        permit.drop = window->box.tl() + aim->point;
+        permit.drop_box = finding.things.front().box + window->box.tl();
+    } else {
+        permit.drop = *permit.point + std::get<Point>(drag->to) * permit.scale;
+    }
+    const Window* under = round.seen->window_at(*permit.drop);
+    if (under == nullptr || under->ours) return {};
+    return region_fails(Reason::target_covered, describe(*under) + " where the drag would end");
+}
+
+std::optional<NotYet> Guards::judge_pointer(const Round& round, const std::vector<const Window*>& windows,
+                                            Permit& permit) {
+    const Observation& seen = *round.seen;
+    permit.window = windows.front();
+    Aim aim{centre(bounds(permit.window->pixels))};
+    if (plan_.target) {
+        auto sighted = sight(*plan_.target, round, windows);
+        if (auto* objection = std::get_if<NotYet>(&sighted)) return std::move(*objection);
+        permit.window = std::get<Sighted>(sighted).window;
+        Thing& thing = permit.thing.emplace(std::get<Sighted>(sighted).finding.things.front());
+        const Window& window = *permit.window;
+        const View& view = seen.view(window);
+
+        permit.rest_on(grounds_of(thing, *plan_.target, seen, window));
+        if (auto covered = uncover(round, window, grown(thing.label, thing.label.height / 2, 0))) return covered;
+        if (auto wrong = judge_state(round, window, thing)) return wrong;
+        const auto found = aim_at(*plan_.target, thing, view);
+        if (!found) return region_fails(Reason::target_missing, "the point is outside it, or on something else");
+        if (auto restless = judge_rest(window, thing, view)) return restless;
+        aim = *found;
+    }
+    const Window& window = *permit.window;
+    if (auto early = keep_single(aim, window, seen.view(window))) return early;
+    const Rect spot = grown({aim.point, Size(1, 1)}, 1, 1);
+    if (auto covered = uncover(round, window, spot)) return covered;
+    permit.point = window.box.tl() + aim.point;
+    permit.scale = aim.scale;
+    permit.grounds.push_back({window.id, seen.views.at(window.id), spot & bounds(window.pixels)});
+    if (seen.window_at(*permit.point) != &window)
+        return region_fails(Reason::target_missing, "the point is outside the window");
+
+    // A person's click gives its window the focus, but the sandbox's window manager leaves clicks alone.
+    const bool menu_is_open = !std::ranges::all_of(seen.app_windows(), [](auto* each) { return is_titled(*each); });
+    if (seen.scene.focus != window.id && !menu_is_open && stage_.desktop.windows != nullptr) {
+        if (!brought_forward_) bring_forward(window);
+        const Instant patience_ends = *brought_forward_ + focus_patience;
+        if (stage_.now() < patience_ends)
+            return region_fails(Reason::focus_lost, "its window is coming forward", patience_ends);
+    }
+    return judge_drop(round, permit);
+}
+
+}  // namespace stillclick

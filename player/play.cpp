@@ -1,0 +1,48 @@
+#include "player/play.hpp"
+
+#include <fmt/core.h>
+
+#include "base/errors.hpp"
+#include "player/flow/step_player.hpp"
+
+namespace stillclick {
+
+Playback play(const Script& script, const Pictures& pictures, Desktop desktop, Journal& journal,
+              const PlayOptions& options) {
+    Stage stage(desktop);
+    return play(script, pictures, stage, journal, options);
+}
+
+Playback play(const Script& script, const Pictures& pictures, Stage& stage, Journal& journal,
+              const PlayOptions& options) {
+    const Instant began = stage.now();
+    StepPlayer player(script, pictures, stage, journal, options);
+    Status status = Status::passed;
+    std::optional<Failure> failure;
+    try {
+        player.await_start();
+        if (!player.play_script()) status = Status::failed;
+    } catch (const StepFailed& failed) {
+        status = Status::failed;
+        failure = failed.failure;
+    } catch (const Stopped&) {
+        status = Status::interrupted;
+    }
+
+    Playback playback = player.finish();
+    RunResult& result = playback.result;
+    result.status = status;
+    result.took = stage.now() - began;
+    if (failure) {
+        result.reason = failure->reason;
+        result.message = describe(*failure);
+    } else if (status == Status::failed) {
+        const StepResult& step = result.steps.back();
+        result.reason = step.failure->reason;
+        result.message = fmt::format("line {}{}: {}; {}", step.line, step.file.empty() ? "" : " of " + step.file,
+                                     describe(*step.failure), step.sent ? "the input was sent" : "no input was sent");
+    }
+    return playback;
+}
+
+}  // namespace stillclick

@@ -1,0 +1,93 @@
+#include "recorder/tree_watcher.hpp"
+
+#include "base/log.hpp"
+#include "perception/elements/tree.hpp"
+
+namespace stillclick {
+namespace {
+
+constexpr size_t most_trees = 12;
+constexpr Duration read_timeout = 1500ms;
+
+bool shows_the_same(const Widget& widget, const View& then, const View& now) {
+    if (equal_in(then, now, widget.box)) return true;
+    return std::ranges::equal(then.marks_in(widget.box), now.marks_in(widget.box), [&](const Rect& a, const Rect& b) {
+        return same_place(a, b) && same_ink(then.ink(a), now.ink(b));
+    });
+}
+
+}  // namespace
+
+void Trees::add(WindowId window, SharedView view, std::vector<Widget> widgets) {
+    if (trees_.size() == most_trees) trees_.pop_front();
+    trees_.push_back(std::make_shared<const Tree>(Tree{window, std::move(view), std::move(widgets)}));
+}
+
+std::vector<Widget> Trees::widgets(WindowId window, const View& view) const {
+    std::vector<Widget> best;
+    size_t least_stale = SIZE_MAX;
+    for (auto tree = trees_.rbegin(); tree != trees_.rend() && least_stale > 0; ++tree) {
+        if ((*tree)->window != window || (*tree)->view->whole() != view.whole()) continue;
+        std::vector<Widget> widgets = (*tree)->widgets;
+        size_t stale = 0;
+        std::erase_if(widgets, [&](Widget& widget) {
+            if (shows_the_same(widget, *(*tree)->view, view)) return false;
+            ++stale;
+            // A field is still there when its text has changed.
+            widget.value.clear();
+            return widget.role != Role::text;
+        });
+        if (stale < least_stale) {
+            least_stale = stale;
+            best = std::move(widgets);
+        }
+    }
+    return best;
+}
+
+TreeWatcher::TreeWatcher(Widgets* widgets, const Clock& clock) : widgets_(widgets), clock_(clock) {
+    if (widgets != nullptr) thread_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
+}
+
+/// It wakes the thread itself: with MinGW, a wait on the token can hang as it ends.
+TreeWatcher::~TreeWatcher() {
+    const std::scoped_lock lock(mutex_);
+    thread_.request_stop();
+    requested_.notify_one();
+}
+
+void TreeWatcher::request(SharedObservation seen, std::vector<WindowId> windows) {
+    const std::scoped_lock lock(mutex_);
+    for (const WindowId earlier : waiting_) {
+        if (std::ranges::count(windows, earlier) == 0) windows.push_back(earlier);
+    }
+    seen_ = std::move(seen);
+    waiting_ = std::move(windows);
+    requested_.notify_one();
+}
+
+Trees TreeWatcher::trees() const {
+    const std::scoped_lock lock(mutex_);
+    return trees_;
+}
+
+void TreeWatcher::work(const std::stop_token& stop) try {
+    std::unique_lock lock(mutex_);
+    while (true) {
+        requested_.wait(lock, [&] { return stop.stop_requested() || !waiting_.empty(); });
+        if (stop.stop_requested()) return;
+        const SharedObservation seen = seen_;
+        const Window* window = seen->window(waiting_.front());
+        waiting_.erase(waiting_.begin());
+        if (window == nullptr) continue;
+        lock.unlock();
+        std::vector<Widget> widgets = widgets_->in(*window, clock_.now() + read_timeout);
+        if (!widgets.empty()) widgets = fitted(std::move(widgets), seen->view(*window));
+        lock.lock();
+        if (!widgets.empty()) trees_.add(window->id, seen->views.at(window->id), std::move(widgets));
+    }
+} catch (const std::exception& error) {
+    log::warning("recording goes on without accessibility: {}", error.what());
+}
+
+}  // namespace stillclick
