@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <memory>
 #include <numeric>
+#include <sstream>
 
 namespace stillclick {
 namespace {
@@ -87,6 +88,20 @@ size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
+std::optional<std::string> nearest_line(const std::string& text, const std::string& reading) {
+    std::optional<std::string> nearest;
+    size_t least = reading.size() / 4 + 1;
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);) {
+        line = normalised(line);
+        if (const size_t apart = edit_distance(line, reading); apart < least && !line.empty()) {
+            least = apart;
+            nearest = line;
+        }
+    }
+    return nearest;
+}
+
 std::string without_secrets(std::string_view text, const std::vector<std::string>& secrets) {
     std::vector<bool> hidden(text.size());
     for (const std::string& secret : secrets) {
@@ -103,6 +118,11 @@ std::string without_secrets(std::string_view text, const std::vector<std::string
         }
     }
     return shown;
+}
+
+bool is_letter(char32_t character) {
+    const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(character));
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
 }
 
 std::string lowered(std::string_view text) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <optional>
 
 namespace stillclick {
 
@@ -16,8 +17,14 @@ std::string normalised(std::string_view text);
 /// How many characters must be added, removed or replaced to turn one text into the other.
 size_t edit_distance(std::string_view a, std::string_view b);
 
+/// The line of the text that a reading stands for, if one is near enough.
+std::optional<std::string> nearest_line(const std::string& text, const std::string& reading);
+
 /// The text with `***` in place of each stretch that belongs to any of the secrets.
 std::string without_secrets(std::string_view text, const std::vector<std::string>& secrets);
+
+/// In any script.
+bool is_letter(char32_t character);
 
 std::string lowered(std::string_view text);
 

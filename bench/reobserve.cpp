@@ -55,8 +55,9 @@ double median_ms(int runs, const std::function<void()>& work) {
 Query record(const Table& table) {
     Reader reader;
     const Point point = centre(table.button);
+    const auto tree = std::make_shared<const ElementTree>(table.view);
     const Description description =
-        describe_subject({table.view}, subject_at(*table.view, point, {}, false), point, {reader});
+        describe_subject({table.view, tree}, subject_at(*tree, point, false), point, {reader});
     Query query = description.query();
     attach_recording(query, {table.view, description.region});
     return query;
@@ -64,14 +65,15 @@ Query record(const Table& table) {
 
 /// Segments the pixels anew, as a replay must.
 void find_again(const Query& query, const Table& table, Reader* reader) {
-    const std::vector<Widget> no_tree;
-    const View view(table.view->pixels());
+    const auto shared = std::make_shared<const View>(table.view->pixels());
+    const View& view = *shared;
     Finding finding = find(query, view, nullptr);
     if (reader != nullptr) {
-        const Senses senses{*reader, [&]() -> auto& { return no_tree; }};
-        finding = find(query, view, &senses);
+        const ElementTree tree(shared);
+ const Recognizers recognizers{*reader, [&]() -> auto& { return tree; }};
+        finding = find(query, view, &recognizers);
     }
-    if (finding.things.size() != 1 || !overlaps(finding.things[0].box, table.button))
+    if (finding.matches.size() != 1 || !overlaps(finding.matches[0].box, table.button))
         throw std::runtime_error("not found");
 }
 

@@ -12,4 +12,4 @@ endfunction()
 inline("<link rel=\"stylesheet\" href=\"([a-z]+\\.css)\">" style)
 inline("<script src=\"([a-z]+\\.js)\"></script>" script)
 
-file(WRITE ${OUTPUT} "#include \"report/page.hpp\"\n\nconst char* const stillclick::report_page = R\"page(${page})page\";\n")
+file(WRITE ${OUTPUT} "#include \"evidence/report/page.hpp\"\n\nconst char* const stillclick::report_page = R\"page(${page})page\";\n")

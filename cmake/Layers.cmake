@@ -27,6 +27,8 @@ if(WIN32)
 else()
     link_packages(platform xcb xcb-damage xcb-res xcb-shape xcb-shm xcb-xinput xcb-xkb xcb-xtest xkbcommon xkbcommon-x11)
     link_packages(platform libsystemd xcb-imdkit xcb-record)
+    set_source_files_properties(platform/x11/app_environment.cpp PROPERTIES COMPILE_DEFINITIONS
+        JAVA_NATIVE_FOLDER="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/jni")
 endif()
 if(STILLCLICK_VNC)
     # libgvnc is loaded on demand, so only its headers count here. security.cpp says why the two functions are exported.

@@ -63,6 +63,8 @@ public:
     virtual ~Windows() = default;
     /// Asks for the window to be raised and given the focus.
     virtual void bring_forward(WindowId window) = 0;
+    /// Asks it to close, as the button on its frame does.
+    virtual void close(WindowId window) = 0;
     /// Waits until the window's program has handled the input delivered so far. `no` if it has not by the deadline;
     /// `unknown`, at once, if it is not known to answer or the window is gone. Handled does not mean painted.
     virtual Answer caught_up(WindowId window, Instant deadline) = 0;
@@ -87,6 +89,8 @@ public:
     /// Whether it has ended by a signal or with a status other than 0, as far as that is known.
     virtual bool crashed() { return false; }
     virtual bool owns(int process) = 0;
+    /// Whether any of it is running, or waiting for a processor or a disk, as far as that is known.
+    virtual bool busy() { return false; }
     /// The end of what it has written to standard output and error.
     virtual std::string output() = 0;
 };

@@ -7,6 +7,7 @@
 #include "base/geometry.hpp"
 #include "base/time.hpp"
 #include "schema/keys.hpp"
+#include "platform/scene.hpp"
 
 namespace stillclick {
 
@@ -36,9 +37,14 @@ struct KeyPressed {
     std::optional<Instant> begun;
 };
 
+/// The window manager has asked the window to close, for its frame's button or a chord.
+struct CloseRequested {
+    WindowId window = 0;
+};
+
 struct InputEvent {
     Instant at;  ///< when it happened, not when it was read
-    std::variant<PointerMoved, ButtonChanged, WheelTurned, KeyPressed> what;
+    std::variant<PointerMoved, ButtonChanged, WheelTurned, KeyPressed, CloseRequested> what;
 };
 
 /// Hears a person's input to any program on the screen, without holding it up.

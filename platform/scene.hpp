@@ -24,6 +24,7 @@ struct Window {
     bool ours = false;  ///< of the app or of a process that it started
     WindowKind kind = WindowKind::main;
     bool modal = false;
+    bool splash = false;  ///< it says that it only shows while its program starts
     WindowId owner = 0;  ///< the window that a dialog or pop-up belongs to, if it says
     int process = 0;
     std::string title;  ///< for another program's window, only the name of that program

@@ -90,9 +90,9 @@ std::optional<Name> AccountFinder::phrase_at(const Sight& sight, const Rect& mar
         guessed = proven_at_an_end(*sight.view, mark, name_, namer.reader);
     }
     const auto claims_it = [&](const Widget& w) { return overlaps(w.box, mark) && names(w.name, name_); };
-    if (!guessed && std::ranges::none_of(sight.widgets, claims_it)) return {};
+    if (!guessed && std::ranges::none_of(sight.tree->widgets(), claims_it)) return {};
 
-    Name name = namer.name(sight.view, mark, sight.widgets, guessed.value_or(""));
+    Name name = namer.name(sight.view, mark, *sight.tree, guessed.value_or(""));
     if (name.is_text()) {
         if (!names(name.text, name_)) return {};
         name.label = with_variable(std::get<Pattern>(name.label));
@@ -109,13 +109,13 @@ std::optional<Name> AccountFinder::phrase_at(const Sight& sight, const Rect& mar
 void AccountFinder::add_text(const Sight& sight, WindowId window, const Rect& mark, const Namer& namer) {
     const auto phrase = phrase_at(sight, mark, namer);
     // What stands in a field was typed, and proves nothing.
-    if (!phrase || subject_at(*sight.view, centre(mark), sight.widgets, false).role == Role::text) return;
+    if (!phrase || subject_at(*sight.tree, centre(mark), false).role == Role::text) return;
     const auto is_its_field = [&](const Rect& field) {
         return encloses(field, mark) && field.height < 4 * mark.height;
     };
-    if (was_typed_ && sight.widgets.empty() && std::ranges::any_of(fields_in(*sight.view), is_its_field)) return;
+    if (was_typed_ && !sight.tree->is_accessible() && std::ranges::any_of(fields_in(*sight.view), is_its_field)) return;
     // A bare name could as well be one of a list, so it is bound to what stands next to it.
-    const Subject subject{thing_around(*sight.view, mark)};
+    const Subject subject{match_around(*sight.view, mark)};
     Description description = describe_subject(sight, subject, centre(mark), namer, phrase->text == name_);
     if (!description.target.label) return;
     description.target.label = phrase->label;
@@ -143,12 +143,12 @@ bool AccountFinder::is_showing(Place& place, const Episode& episode, const Obser
     return std::ranges::any_of(windows, [&](const Window* window) {
         if (!is_titled(*window)) return false;
         const Sight sight = episode.sight(frame, window->id);
-        const Senses senses{namer.reader, [&]() -> auto& { return sight.widgets; }};
+        const Recognizers recognizers{namer.reader, [&]() -> auto& { return *sight.tree; }};
         Finding finding = find(*place.query, *sight.view, nullptr);
-        if (finding.things.empty()) finding = find(*place.query, *sight.view, &senses);
-        if (finding.things.empty()) return false;
+        if (finding.matches.empty()) finding = find(*place.query, *sight.view, &recognizers);
+        if (finding.matches.empty()) return false;
         place.window = window->id;
-        place.box = finding.things.front().label;
+        place.box = finding.matches.front().label;
         return true;
     });
 }

@@ -1,4 +1,4 @@
-#include "recorder/scribe.hpp"
+#include "recorder/step_builder.hpp"
 
 namespace stillclick {
 namespace {
@@ -20,7 +20,7 @@ Template* typed_by(Action& action) {
     return fill != nullptr ? &fill->text : nullptr;
 }
 
-bool Scribe::propose(const Episode& episode, const std::function<void()>& write) {
+bool StepBuilder::propose(const Episode& episode, const std::function<void()>& write) {
     namer_.now = episode.wall_time;
     bookmark_ = {drafts_.size(), open_, titles_, field_};
     write();
@@ -28,7 +28,7 @@ bool Scribe::propose(const Episode& episode, const std::function<void()>& write)
     return drafts_.size() > bookmark_.steps;
 }
 
-bool Scribe::propose_gesture(const Episode& episode, const std::optional<Template>& text) {
+bool StepBuilder::propose_gesture(const Episode& episode, const std::optional<Template>& text) {
     return propose(episode, [&] {
         std::visit([&](const auto& what) { add(episode, what); }, episode.gesture->what);
         if (!text || drafts_.size() == bookmark_.steps) return;
@@ -37,7 +37,7 @@ bool Scribe::propose_gesture(const Episode& episode, const std::optional<Templat
     });
 }
 
-bool Scribe::propose_keys(const Episode& episode, const Action& action) {
+bool StepBuilder::propose_keys(const Episode& episode, const Action& action) {
     const SharedObservation& frame = episode.timeline.frames().back();
     const Window* window = keyboard_window(*frame);
     return propose(episode, [&] {
@@ -45,11 +45,11 @@ bool Scribe::propose_keys(const Episode& episode, const Action& action) {
     });
 }
 
-bool Scribe::propose_check(const Episode& episode) {
+bool StepBuilder::propose_check(const Episode& episode) {
     return propose(episode, [&] { add_check(episode, std::get<Clicked>(episode.gesture->what).at); });
 }
 
-void Scribe::confirm(Instant ended) {
+void StepBuilder::confirm(Instant ended) {
     open_->ended = ended;
     const Template* text = typed_by(drafts_.back().step.action);
     if (text == nullptr || !text->variables().empty()) return;
@@ -57,7 +57,7 @@ void Scribe::confirm(Instant ended) {
     if (account_) account_->note_typed(open_->typed);
 }
 
-void Scribe::withdraw(const Episode& episode) {
+void StepBuilder::withdraw(const Episode& episode) {
     drafts_.erase(drafts_.begin() + static_cast<ptrdiff_t>(bookmark_.steps), drafts_.end());
     open_ = bookmark_.open;
     titles_ = bookmark_.titles;
@@ -66,7 +66,7 @@ void Scribe::withdraw(const Episode& episode) {
     publish(episode);
 }
 
-void Scribe::note_check(const Episode& episode, const Check& check, const Window* window, const Rect& mark) {
+void StepBuilder::note_check(const Episode& episode, const Check& check, const Window* window, const Rect& mark) {
     const SharedObservation& frame = episode.timeline.frames().back();
     propose(episode, [&] {
         if (window == nullptr) {
@@ -77,18 +77,18 @@ void Scribe::note_check(const Episode& episode, const Check& check, const Window
         }
         const Pattern& text = std::get<Pattern>(*std::get<Shows>(check).target.label);
         const Sight sight = episode.sight(*frame, window->id);
-        const Name name = namer_.name(sight.view, mark, sight.widgets, text.exact() ? text.pieces().front() : "");
+        const Name name = namer_.name(sight.view, mark, *sight.tree, text.exact() ? text.pieces().front() : "");
         Draft& draft = begin_step(episode, Expect{{check}}, frame, *window, {frame, frame->at});
         if (name.is_text() && text.matches(name.text)) keep(draft, {.names = {name}});
     });
 }
 
-std::string Scribe::conceal_typed(const std::string& text) {
+std::string StepBuilder::conceal_typed(const std::string& text) {
     open_->typed.clear();
     return (*typed_by(drafts_.back().step.action) = secret_for(text)).variables().front();
 }
 
-std::optional<Account> Scribe::shown_account(const Episode& episode) {
+std::optional<Account> StepBuilder::shown_account(const Episode& episode) {
     if (!account_) return {};
     account_->look(drafts_.size(), episode, *episode.timeline.frames().back(), namer_);
     const AccountFinder::Place* place = account_->best();

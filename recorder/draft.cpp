@@ -17,15 +17,15 @@ void allow_for_live_areas(std::vector<Draft>& drafts, const Episode& episode) {
 }
 
 Script compose(Script header, const std::vector<Draft>& drafts, const AccountFinder::Place* account,
-               Keepsakes& keepsakes) {
+               PictureCollector& pictures) {
     Notes account_notes;
     if (account != nullptr) {
         std::visit([&](const auto& place) { header.account->place = place; }, account->check);
-        for (const Name& name : account->names) account_notes.samples.push_back(keepsakes.add_pictures(name));
+        for (const Name& name : account->names) account_notes.samples.push_back(pictures.add_pictures(name));
     } else {
         header.account.reset();
     }
-    keepsakes.clear_notes();
+    pictures.clear_notes();
     for (size_t index = 0; index < drafts.size(); ++index) {
         const Draft& draft = drafts[index];
         Step& step = header.steps.emplace_back(draft.step);
@@ -43,8 +43,8 @@ Script compose(Script header, const std::vector<Draft>& drafts, const AccountFin
             if (!comes_next || draft.effects.size() == 1 || line.window == draft.window) write(line, step.then);
         }
         step.needs_account = account == nullptr || account->steps.contains(index);
-        keepsakes.add_notes(step.screenshot, notes);
-        if (step.needs_account) keepsakes.add_notes(step.screenshot, account_notes);
+        pictures.add_notes(step.screenshot, notes);
+        if (step.needs_account) pictures.add_notes(step.screenshot, account_notes);
     }
     return header;
 }

@@ -27,6 +27,6 @@ void allow_for_live_areas(std::vector<Draft>& drafts, const Episode& episode);
 
 /// The header with the drafts as its steps. Their notes go to the keepsakes.
 Script compose(Script header, const std::vector<Draft>& drafts, const AccountFinder::Place* account,
-               Keepsakes& keepsakes);
+               PictureCollector& pictures);
 
 }  // namespace stillclick

@@ -57,7 +57,9 @@ public:
     Echo judge(Reader& reader) const {
         Rect place;
         for (const Rect& mark : marks_) place = mark.area() > place.area() ? mark : place;
-        if (is_for_a_password_field() || any_fresh_ink(is_masked)) return {Echo::Kind::secret, place, !place.empty()};
+        if (is_for_a_password_field()) return {Echo::Kind::secret, place, !place.empty()};
+        if (const auto shown = claimed_echo()) return {Echo::Kind::text, *shown, true};
+        if (any_fresh_ink(is_masked)) return {Echo::Kind::secret, place, !place.empty()};
         if (const auto shown = read_echo(reader)) return {Echo::Kind::text, *shown, true};
         const std::u32string text = to_utf32(typed_.text);
         if (std::set(text.begin(), text.end()).size() > 1 && any_fresh_ink(repeats_a_glyph))
@@ -89,9 +91,23 @@ private:
     }
 
     bool is_for_a_password_field() const {
-        return std::ranges::any_of(episode_.trees.widgets(window_, view()), [&](const Widget& widget) {
+        return std::ranges::any_of(episode_.sight(after_, window_).tree->widgets(), [&](const Widget& widget) {
             return widget.password && (overlaps_any(marks_, widget.box) || (widget.focused && marks_.empty()));
         });
+    }
+
+    /// A new mark in an element that the toolkit says holds the text. Some give away what a field masks.
+    std::optional<Rect> claimed_echo() const {
+        const SharedTree tree = episode_.sight(after_, window_).tree;
+        const std::string text = normalised(typed_.text);
+        for (const Element& element : tree->elements()) {
+            if (!element.accessible || text.empty() || normalised(element.value).find(text) == std::string::npos) continue;
+            std::vector<Rect> marks = marks_;
+            std::erase_if(marks, [&](const Rect& mark) { return !element.box.contains(centre(mark)); });
+            const auto is_mask = [&](const Rect& mark) { return is_masked(view().ink(mark)) || repeats_a_glyph(view().ink(mark)); };
+            if (!marks.empty() && std::ranges::none_of(marks, is_mask)) return first_words(marks);
+        }
+        return {};
     }
 
     /// Tests the new marks, their parts that changed (a prompt may stand before the echo), and all of them as one.

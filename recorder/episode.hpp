@@ -38,7 +38,7 @@ struct Episode {
 
     Sight sight(const Observation& frame, WindowId window) const {
         const SharedView& view = frame.views.at(window);
-        return {view, trees.widgets(window, *view), live_in(window)};
+        return {view, trees.tree(window, view), live_in(window)};
     }
 };
 

@@ -1,5 +1,6 @@
 #include "recorder/gestures.hpp"
 
+#include <opencv2/imgproc.hpp>
 #include <array>
 #include <utility>
 
@@ -11,10 +12,21 @@ namespace {
 /// The defaults of GTK and Qt.
 constexpr Duration double_click_time = 400ms;
 constexpr int jitter = 5;
-constexpr Duration repeat_pause = 600ms;
+/// A held key begins to repeat before this, and then repeats within the next.
+constexpr Duration repeat_pause = 750ms;
+constexpr Duration repeat_interval = 60ms;
+constexpr Duration long_press_time = 500ms;
 constexpr Duration typing_pause = 1500ms;
 
 bool is_near(Point a, Point b) { return std::max(std::abs(a.x - b.x), std::abs(a.y - b.y)) <= jitter; }
+
+std::vector<Point> corners_of(const std::vector<Point>& path) {
+    constexpr double tolerance = 2;
+    std::vector<Point> corners;
+    cv::approxPolyDP(path, corners, tolerance, false);
+    if (corners.size() <= 2) return {};
+    return {corners.begin() + 1, corners.end() - 1};
+}
 
 /// Each press of any other key may lead somewhere else, and gets guards of its own.
 bool may_repeat(const Chord& chord) {
@@ -23,6 +35,12 @@ bool may_repeat(const Chord& chord) {
 }
 
 }  // namespace
+
+bool is_held(const std::vector<Keystroke>& keys) {
+    const auto is_same = [&](const Keystroke& each) { return each.key.chord == keys.front().key.chord; };
+    return keys.size() > 3 && std::ranges::all_of(keys, is_same) && keys[1].at - keys[0].at > 2 * repeat_interval &&
+           keys.back().at - keys[1].at < repeat_interval * std::ssize(keys);
+}
 
 void Gestures::feed(const InputEvent& event) {
     const auto* key = std::get_if<KeyPressed>(&event.what);
@@ -57,6 +75,7 @@ void Gestures::begin(Gesture gesture) {
 }
 
 void Gestures::on(Instant /*at*/, const PointerMoved& event) {
+    if (held_) held_->path.push_back(event.to);
     const Clicked* clicked = in_hand<Clicked>();
     if (clicked != nullptr && !is_near(clicked->at, event.to)) flush();
 }
@@ -69,14 +88,20 @@ void Gestures::on(Instant at, const ButtonChanged& event) {
                          clicked->modifiers == event.modifiers && is_near(clicked->at, event.at) &&
                          at - open_->began <= clicked->count * double_click_time;
     if (!repeats) flush();
-    held_ = {at, event};
+    held_ = {at, event, {event.at}};
 }
 
 void Gestures::release(Instant at, const ButtonChanged& event) {
     if (!held_ || held_->event.button != event.button) return;
-    const auto [began, press] = *std::exchange(held_, std::nullopt);
-    if (!is_near(press.at, event.at)) {
-        begin({began, at, Dragged{press.at, event.at, press.button, press.modifiers}});
+    auto [began, press, path] = *std::exchange(held_, std::nullopt);
+    path.push_back(event.at);
+    // A stroke may end where it began.
+    const Rect extent = cv::boundingRect(path);
+    if (!is_near(press.at, event.at) || std::max(extent.width, extent.height) > 4 * jitter) {
+        begin({began, at, Dragged{press.at, event.at, press.button, press.modifiers, corners_of(path)}});
+        flush();
+    } else if (at - began >= long_press_time) {
+        begin({began, at, Clicked{press.at, press.button, 1, press.modifiers, at - began}});
         flush();
     } else if (Clicked* clicked = in_hand<Clicked>()) {
         ++clicked->count;
@@ -96,6 +121,11 @@ void Gestures::on(Instant at, const WheelTurned& event) {
     open_->ended = at;
 }
 
+void Gestures::on(Instant at, const CloseRequested& event) {
+    begin({at, at, event});
+    flush();
+}
+
 void Gestures::on(Instant at, const KeyPressed& event) {
     Typed* typed = in_hand<Typed>();
     Pressed* pressed = in_hand<Pressed>();
@@ -112,8 +142,11 @@ void Gestures::on(Instant at, const KeyPressed& event) {
         begin({event.begun.value_or(at), at, Typed{{{at, event}}, event.text}});
     } else if (pressed != nullptr && pressed->chord == event.chord && may_repeat(event.chord)) {
         ++pressed->times;
+        repeats_.push_back({at, event});
+        pressed->held = is_held(repeats_);
     } else {
         begin({at, at, Pressed{event.chord}});
+        repeats_ = {{at, event}};
         if (!may_repeat(event.chord)) return flush();
     }
     open_->ended = at;

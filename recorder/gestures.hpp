@@ -11,6 +11,7 @@ struct Clicked {
     Button button = Button::left;
     int count = 1;
     Modifiers modifiers;
+    Duration hold{};  ///< of a long press
 };
 
 struct Dragged {
@@ -18,6 +19,7 @@ struct Dragged {
     Point to;
     Button button = Button::left;
     Modifiers modifiers;
+    std::vector<Point> corners;  ///< of the path between
 };
 
 using Scrolled = WheelTurned;
@@ -36,12 +38,19 @@ struct Typed {
 struct Pressed {
     Chord chord;
     int times = 1;
+    bool held = false;  ///< those are the repeats of one press
 };
+
+/// Whether these are one key that was held down: after a delay, it repeats faster than a finger can.
+bool is_held(const std::vector<Keystroke>& keys);
+
+/// To a tenth of a second, as a script spells it.
+inline Duration rounded(Duration time) { return std::chrono::round<std::chrono::duration<int64_t, std::deci>>(time); }
 
 struct Gesture {
     Instant began;
     Instant ended;
-    std::variant<Clicked, Dragged, Scrolled, Typed, Pressed> what;
+    std::variant<Clicked, Dragged, Scrolled, Typed, Pressed, CloseRequested> what;
 };
 
 /// Turns input events into gestures. A gesture is complete once no further event could belong to it.
@@ -62,6 +71,7 @@ private:
     void on(Instant at, const ButtonChanged& event);
     void on(Instant at, const WheelTurned& event);
     void on(Instant at, const KeyPressed& event);
+    void on(Instant at, const CloseRequested& event);
     void release(Instant at, const ButtonChanged& event);
     void begin(Gesture gesture);
 
@@ -73,9 +83,11 @@ private:
     struct Press {
         Instant at;
         ButtonChanged event;
+        std::vector<Point> path;
     };
     std::optional<Press> held_;
     std::optional<Gesture> open_;
+    std::vector<Keystroke> repeats_;  ///< of the key that is in hand
     std::vector<Gesture> complete_;
 };
 

@@ -2,7 +2,8 @@
 
 #include "recorder/echo.hpp"
 #include "recorder/hotkeys.hpp"
-#include "recorder/scribe.hpp"
+#include "recorder/step_builder.hpp"
+#include "recorder/proof.hpp"
 
 namespace stillclick {
 namespace {
@@ -10,6 +11,16 @@ namespace {
 const Window* focused_window(const Observation& frame) {
     const Window* window = frame.window(frame.scene.focus);
     return window != nullptr && window->ours ? &frame.home_of(*window) : nullptr;
+}
+
+bool counts_repeats(const Episode& episode, const Observation& frame) {
+    const Window* window = focused_window(frame);
+    if (window == nullptr) return true;
+    const SharedTree tree = episode.sight(frame, window->id).tree;
+    return !tree->is_accessible() ? !tree->view().layout().marks.empty() && !tree->view().layout().carets.empty()
+                                  : std::ranges::any_of(tree->widgets(), [](const Widget& each) {
+        return each.focused && (each.role == Role::text || each.role == Role::item || each.container == Container::list);
+    });
 }
 
 /// Capitals, digits and single underscores, as the environment likes them.
@@ -28,7 +39,7 @@ std::string as_variable(std::string_view text) {
 
 }  // namespace
 
-Draft* Scribe::add_key_step(const Episode& episode, Action action, Instant began, Instant ended) {
+Draft* StepBuilder::add_key_step(const Episode& episode, Action action, Instant began, Instant ended) {
     const SharedObservation& frame = episode.timeline.before(began);
     const Window* window = focused_window(*frame);
     if (window == nullptr) return nullptr;
@@ -36,13 +47,13 @@ Draft* Scribe::add_key_step(const Episode& episode, Action action, Instant began
     return &begin_step(episode, std::move(action), frame, *window, {frame, ended, place});
 }
 
-void Scribe::add_secret(const std::string& name, const std::string& value) {
+void StepBuilder::add_secret(const std::string& name, const std::string& value) {
     if (std::ranges::count(secrets_, name, &std::pair<std::string, std::string>::first) > 0) return;
     secrets_.emplace_back(name, value);
     namer_.secrets.push_back(value);
 }
 
-Template Scribe::secret_for(const std::string& value) {
+Template StepBuilder::secret_for(const std::string& value) {
     auto known = std::ranges::find(secrets_, value, &std::pair<std::string, std::string>::second);
     if (known == secrets_.end()) {
         const std::string caption = as_variable(field_.caption.substr(0, 24));
@@ -60,7 +71,7 @@ Template Scribe::secret_for(const std::string& value) {
 }
 
 /// The field that shows the echo, unless it is the one that was last clicked or typed in.
-std::optional<Description> Scribe::field_at(const Episode& episode, const Observation& frame, WindowId window,
+std::optional<Description> StepBuilder::field_at(const Episode& episode, const Observation& frame, WindowId window,
                                             const Rect& echo) {
     if (!echo.empty() && field_.window == window && overlaps(field_.box, echo)) return {};
     const bool was_clicked = !drafts_.empty() && std::holds_alternative<Click>(drafts_.back().step.action);
@@ -68,17 +79,18 @@ std::optional<Description> Scribe::field_at(const Episode& episode, const Observ
     field_ = {};
     const Sight sight = episode.sight(frame, window);
     if (echo.empty() || !sight.view->whole().contains(centre(echo))) return {};
-    Subject subject = subject_at(*sight.view, centre(echo), sight.widgets, false);
+    Subject subject = subject_at(*sight.tree, centre(echo), false);
     subject.point_matters = false;
     if (subject.role != Role::text) return {};
     Description description = describe_subject(sight, subject, centre(echo), namer_);
     if (description.names.empty() || description.target.role != Role::text) return {};
     field_ = {window, description.region, description.names.front().text};
+    if (!shows_the_focus(sight, description.region)) return {};
     return description;
 }
 
 /// A pause for thought does not end a text, least of all a password.
-bool Scribe::continues_typing(const Window& window, const std::string& text, bool secret) {
+bool StepBuilder::continues_typing(const Window& window, const std::string& text, bool secret) {
     auto* last = drafts_.empty() || drafts_.back().window != window.id ? nullptr
                                                                        : std::get_if<Type>(&drafts_.back().step.action);
     if (last == nullptr || last->text.variables().empty() == secret) return false;
@@ -105,7 +117,7 @@ bool Scribe::continues_typing(const Window& window, const std::string& text, boo
     return true;
 }
 
-void Scribe::add_text(const Episode& episode, const Typed& typed, const std::optional<Chord>& paste) {
+void StepBuilder::add_text(const Episode& episode, const Typed& typed, const std::optional<Chord>& paste) {
     const auto [began, ended] = std::pair(episode.gesture->began, episode.gesture->ended);
     const Observation& frame = *episode.timeline.before(began);
     const Window* window = focused_window(frame);
@@ -113,6 +125,10 @@ void Scribe::add_text(const Episode& episode, const Typed& typed, const std::opt
     const Echo echo = judge_echo(episode, window->id, typed, episode.echo_until, reader_);
     const bool is_blank = typed.text.find_first_not_of(' ') == std::string::npos;
     if (!typed.keys.empty() && (echo.kind == Echo::Kind::commands || (is_blank && echo.place.empty()))) {
+        if (is_held(typed.keys)) {
+            add_key_step(episode, Press{typed.keys.front().key.chord, 1, rounded(ended - began)}, began, ended);
+            return;
+        }
         for (const auto& [at, key] : typed.keys) {
             close_step(episode, at);
             add_key_step(episode, Press{key.chord}, at, at);
@@ -132,12 +148,12 @@ void Scribe::add_text(const Episode& episode, const Typed& typed, const std::opt
     if (!secret) open_->typed = typed.text;
     if (!field) return;
     draft->step.region = field->region;
-    keep(*draft, *field);
+    note(*draft, field->target, *field);
 }
 
 /// A menu's Paste is greyed out while the clipboard is empty, and a middle click pastes whatever is selected. Neither
 /// can be repeated with the same text, so the step becomes one that can.
-bool Scribe::add_click_that_pasted(const Episode& episode, const Clicked& clicked) {
+bool StepBuilder::add_click_that_pasted(const Episode& episode, const Clicked& clicked) {
     const auto text = episode.clipboard.valid() ? episode.clipboard.get() : std::nullopt;
     const auto [began, ended] = std::pair(episode.gesture->began, episode.gesture->ended);
     const Window* window = focused_window(*episode.timeline.before(ended));
@@ -167,13 +183,24 @@ bool Scribe::add_click_that_pasted(const Episode& episode, const Clicked& clicke
     return true;
 }
 
-void Scribe::add(const Episode& episode, const Typed& typed) { add_text(episode, typed, {}); }
+void StepBuilder::add(const Episode& episode, const Typed& typed) { add_text(episode, typed, {}); }
 
-void Scribe::add(const Episode& episode, const Pressed& pressed) {
+void StepBuilder::add(const Episode& episode, const Pressed& pressed) {
     if (pressed.chord == check_hotkey) return add_check(episode, episode.timeline.pointer_at(episode.gesture->began));
     const auto pasted = episode.clipboard.valid() ? episode.clipboard.get() : std::nullopt;
     if (pasted && !pasted->empty()) return add_text(episode, {.text = *pasted}, pressed.chord);
-    add_key_step(episode, Press{pressed.chord, pressed.times}, episode.gesture->began, episode.gesture->ended);
+    const auto [began, ended] = std::pair(episode.gesture->began, episode.gesture->ended);
+    // In a text or a list it is the number of repeats that counts, which no length of time gives exactly.
+    const bool is_timed = pressed.held && !counts_repeats(episode, *episode.timeline.before(began));
+    add_key_step(episode, is_timed ? Press{pressed.chord, 1, rounded(ended - began)} : Press{pressed.chord, pressed.times}, began, ended);
+}
+
+void StepBuilder::add(const Episode& episode, const CloseRequested& close) {
+    const Instant at = episode.gesture->began;
+    const SharedObservation frame = last_with(episode.timeline, close.window, at);
+    if (!frame || frame->modal_over(*frame->window(close.window)) != nullptr) return;
+    const Window& window = *frame->window(close.window);
+    begin_step(episode, Close{namer_.title(window.title)}, frame, window, {frame, frame->at}).step.window.reset();
 }
 
 }  // namespace stillclick

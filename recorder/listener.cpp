@@ -12,6 +12,8 @@ namespace {
 /// Input carries its own time, so hearing of it this late loses nothing.
 constexpr Duration listening_time = 20ms;
 constexpr Duration rest = 80ms;
+/// A browser's tree follows its pixels, so each tree is read once more.
+constexpr Duration tree_lag = 400ms;
 constexpr Duration echo_time = 1500ms;
 constexpr Duration between_reports = 1s;
 constexpr Duration clipboard_timeout = 2s;
@@ -30,6 +32,11 @@ bool is_the_desktops(const Chord& chord) {
 bool is_in_popup(const Observation& frame, Point point) {
     const Window* window = frame.window_at(point);
     return window != nullptr && !is_titled(*window);
+}
+
+/// A menu takes a press anywhere on the screen, and closes.
+bool closes_a_popup(const InputEvent& event, const Observation& frame) {
+    return std::holds_alternative<ButtonChanged>(event.what) && frame.has_popup();
 }
 
 bool has_focus(const Observation& frame) {
@@ -84,7 +91,7 @@ bool Listener::is_for_the_app(const InputEvent& event) {
         const Window* window = frame.window_at(point);
         if (window == nullptr || !window->ours) return false;
         if (window->box.contains(point)) return true;
-        log::warning("input on the frame of {} is the window manager's, and is not recorded", describe(*window));
+        log::warning("input on the frame of {} is the window manager's, and is recorded only if it closes that", describe(*window));
         turned_away_ = std::min(turned_away_, event.at);
         return false;
     };
@@ -99,7 +106,8 @@ bool Listener::is_for_the_app(const InputEvent& event) {
     };
     return std::visit(Overloaded{[](const PointerMoved&) { return true; },
                                  [&](const ButtonChanged& button) { return !button.down || is_in_app(button.at); },
-                                 [&](const WheelTurned& wheel) { return is_in_app(wheel.at); }, is_key_for_app},
+                                 [&](const WheelTurned& wheel) { return is_in_app(wheel.at); },
+[&](const CloseRequested& close) { return last_with(timeline_, close.window) != nullptr; }, is_key_for_app},
                       event.what);
 }
 
@@ -123,6 +131,10 @@ void Listener::hear(const InputEvent& event) {
         key != nullptr && since && timeline_.before(*since)->scene.focus != timeline_.before(event.at)->scene.focus;
     if (!is_ours || focus_moved) gestures_.flush();
     collect();
+    if (!is_ours && closes_a_popup(event, *timeline_.before(event.at))) {
+        turned_away_ = Instant::max();
+        gestures_.feed({event.at, KeyPressed{{.key = "escape"}}});
+    }
     if (!is_ours) return;
     gestures_.feed(event);
     const auto* button = std::get_if<ButtonChanged>(&event.what);
@@ -189,13 +201,14 @@ void Listener::request_trees() {
     std::vector<WindowId> due;
     std::erase_if(tree_ages_, [&](const auto& entry) { return !frame->views.contains(entry.first); });
     for (const Window* window : frame->app_windows()) {
-        const Instant changed = observer_.last_change(window->id, bounds(window->pixels));
-        const auto [age, is_first] = tree_ages_.try_emplace(window->id);
+        TreeAge& age = tree_ages_.try_emplace(window->id, TreeAge{now, now - Duration(1)}).first->second;
+        age.changed = std::max(age.changed, observer_.last_change(window->id, bounds(window->pixels)));
         // A window that is never still gets a tree now and then all the same.
-        const bool is_ripe = now > changed + rest || now > std::max(age->second, last_gesture_) + between_reports;
-        if ((changed > age->second || age->second == Instant{}) && is_ripe && !is_first) {
+        const bool is_ripe = now > age.changed + rest || now > std::max(age.asked, last_gesture_) + between_reports;
+        const bool may_have_lagged = age.asked < age.changed + tree_lag && now > age.changed + tree_lag;
+        if ((age.changed > age.asked && is_ripe) || may_have_lagged) {
             due.push_back(window->id);
-            age->second = now;
+            age.asked = now;
         }
     }
     if (!due.empty()) trees_.request(frame, std::move(due));

@@ -44,7 +44,11 @@ private:
     Instant turned_away_ = Instant::max();  ///< when, since then, the person used the window manager
     Instant reported_;
     bool paused_ = false;
-    std::map<WindowId, Instant> tree_ages_;
+    struct TreeAge {
+ Instant changed;
+ Instant asked;
+};
+ std::map<WindowId, TreeAge> tree_ages_;
 };
 
 }  // namespace stillclick

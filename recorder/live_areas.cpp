@@ -42,8 +42,7 @@ void LiveAreas::add_change(std::vector<Spot>& spots, Instant at, const Rect& box
     auto spot = std::ranges::find_if(spots, [&](const Spot& known) {
         const bool alike = box.height <= 2 * known.box.height && known.box.height <= 2 * box.height &&
                            (box.width <= 3) == (known.box.width <= 3);
-        return encloses(known.box, box) ? known.live || alike
-                                        : alike && overlaps(grown(known.box, box.width <= 3 ? 0 : 4, 0), box);
+        return encloses(known.box, box) ? (known.live && known.box.height <= 4 * box.height) || alike : alike && overlaps(grown(known.box, box.width <= 3 ? 0 : 4, 0), box);
     });
     if (spot == spots.end()) {
         if (spots.size() == most_spots) return;
@@ -77,6 +76,13 @@ bool LiveAreas::is_moving(const Spot& spot, Instant now) const {
            latest.after_input - soonest.after_input > reaction_time / 2;
 }
 
+/// A page that was loading has missed several of its ticks by the time that a clock is due for its next.
+bool LiveAreas::has_stopped(const Spot& spot, Instant now) {
+    const auto& ticks = spot.ticks;
+    const Duration period = ticks.size() < 2 ? memory : (ticks.back().at - ticks.front().at) / (std::ssize(ticks) - 1);
+    return now - ticks.back().at > std::clamp(3 * period, least_span, memory / 2);
+}
+
 void LiveAreas::review(Instant now) {
     const bool is_another = now - last_review_ > reaction_time;
     last_review_ = now;
@@ -85,7 +91,7 @@ void LiveAreas::review(Instant now) {
             if (is_moving(spot, now)) {
                 spot.reviews_moving += is_another ? 1 : 0;
                 spot.live |= spot.reviews_moving >= 2 || inputs_.empty();
-            } else if (now - spot.ticks.back().at > memory / 2 && spot.box.width > 3) {
+            } else if (has_stopped(spot, now) && spot.box.width > 3) {
                 spot.live = false;
                 spot.reviews_moving = 0;
             }

@@ -37,6 +37,7 @@ private:
 
     void add_change(std::vector<Spot>& spots, Instant at, const Rect& box) const;
     bool is_moving(const Spot& spot, Instant now) const;
+    static bool has_stopped(const Spot& spot, Instant now);
 
     std::map<WindowId, std::vector<Spot>> spots_;
     std::deque<Instant> inputs_;

@@ -9,32 +9,33 @@ constexpr Duration submenu_delay = 1200ms;
 
 /// Whether the earlier frame shows the thing, and all around it, as the later one does but for hover.
 bool can_stand_in(const Episode& episode, const Observation& earlier, const Observation& later, const Window& window,
-                  const Thing& thing) {
+                  const Match& match) {
     const Window* then = earlier.window(window.id);
     if (then == nullptr || then->box.size() != window.box.size() || then->title != window.title ||
-        !earlier.covers(*then, thing.box).empty()) {
+        !earlier.covers(*then, match.box).empty()) {
         return false;
     }
     const View& view = later.view(window);
     const View& old_view = earlier.view(*then);
     // Hovering may join an arrow or a box to the label, or part them, so only what both marks hold is compared.
     const auto is_the_label = [&](const Mark& mark) {
-        const Rect shared = mark.box & thing.label;
-        return 2 * shared.area() > std::max(mark.box.area(), thing.label.area()) &&
+        const Rect shared = mark.box & match.label;
+        return 2 * shared.area() > std::max(mark.box.area(), match.label.area()) &&
                same_ink(old_view.ink(shared), view.ink(shared));
     };
-    if (!thing.label.empty() && !shows_mark(earlier, window.id, view, thing.label) &&
-        std::ranges::none_of(old_view.layout().marks, is_the_label)) {
+    // An icon may be drawn quite otherwise under the pointer.
+    const bool is_icon = !wordy(match.label) && !old_view.marks_in(grown(match.label, 3, 3)).empty();
+    if (!match.label.empty() && !is_icon && !shows_mark(earlier, window.id, view, match.label) && std::ranges::none_of(old_view.layout().marks, is_the_label)) {
         return false;
     }
-    if (thing.toggle && std::ranges::none_of(old_view.layout().toggles, [&](const Toggle& toggle) {
-            return overlaps(toggle.box, thing.toggle->box) && toggle.on == thing.toggle->on;
+    if (match.toggle && std::ranges::none_of(old_view.layout().toggles, [&](const Toggle& toggle) {
+            return overlaps(toggle.box, match.toggle->box) && toggle.on == match.toggle->on;
         })) {
         return false;
     }
     return std::ranges::all_of(view.layout().marks, [&](const Mark& mark) {
-        const bool matters = window.kind == WindowKind::dialog || gap(mark.box, thing.box).y <= 3 * mark.box.height;
-        return !matters || !wordy(mark.box) || overlaps(mark.box, thing.box) || episode.moves(window.id, mark.box) ||
+        const bool matters = window.kind == WindowKind::dialog || gap(mark.box, match.box).y <= 3 * mark.box.height;
+        return !matters || !wordy(mark.box) || overlaps(mark.box, match.box) || episode.moves(window.id, mark.box) ||
                same_ink(old_view.ink(mark.box), view.ink(mark.box));
     });
 }
@@ -57,17 +58,16 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
     if (window == nullptr || !window->ours || !window->box.contains(point)) return {};
     const Point inside = point - window->box.tl();
     const auto subject_in = [&](const Observation& frame) {
-        const Sight sight = episode.sight(frame, window->id);
-        return subject_at(*sight.view, inside, sight.widgets, !is_titled(*window));
+        return subject_at(*episode.sight(frame, window->id).tree, inside, !is_titled(*window));
     };
     Pointing pointing{at, pressed, window, episode.meant ? *episode.meant : subject_in(*pressed), inside};
-    const Thing thing = pointing.subject.thing;
+    const Match match = pointing.subject.match;
     // A row lights up as soon as the pointer is level with its text.
-    const Rect reach = is_titled(*window) ? thing.box : Rect(0, thing.box.y, window->box.width, thing.box.height);
-    pointing.on_screen = grown(reach | Rect(inside, Size(1, 1)), 4, thing.framed ? 4 : 8) + window->box.tl();
+    const Rect reach = is_titled(*window) ? match.box : Rect(0, match.box.y, window->box.width, match.box.height);
+    pointing.on_screen = grown(reach | Rect(inside, Size(1, 1)), 4, match.framed ? 4 : 8) + window->box.tl();
 
     // What changed under a resting pointer, such as a button that became enabled, is no hover.
-    const Rect look = thing.label.empty() ? Rect(inside, Size(1, 1)) : thing.label;
+    const Rect look = match.label.empty() ? Rect(inside, Size(1, 1)) : match.label;
     const Instant entered = timeline.entered(pointing.on_screen, at);
     const auto& settled = timeline.before(std::min(at, timeline.last_motion(at) + 2 * prompt_time))->views;
     if (episode.meant || entered <= since || !settled.contains(window->id) ||
@@ -75,7 +75,7 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
         return pointing;
     }
     const SharedObservation& clean = timeline.before(entered);
-    if (!can_stand_in(episode, *clean, *pressed, *window, thing)) return pointing;
+    if (!can_stand_in(episode, *clean, *pressed, *window, match)) return pointing;
 
     // A replay finds the pointer where the last step left it, so a frame from before it moved on matches best.
     const Point left_at = timeline.pointer_at(since);
@@ -83,20 +83,21 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
         timeline.before(std::min(entered, timeline.left(grown({left_at, Size(1, 1)}, 3, 3), since)));
     const bool is_as_good =
         still->at > since && !pointing.on_screen.contains(left_at) &&
-        can_stand_in(episode, *still, *pressed, *window, thing) &&
+        can_stand_in(episode, *still, *pressed, *window, match) &&
         equal_in(*still->views.at(window->id), *clean->views.at(window->id), look) &&
         same_arrangement(*still->views.at(window->id), *clean->views.at(window->id), episode.live_in(window->id));
     pointing.frame = is_as_good ? still : clean;
     pointing.window = pointing.frame->window(window->id);
     const View& view = pointing.frame->view(*pointing.window);
-    if (thing.label.empty()) {
-        const Subject unhovered = subject_in(*pointing.frame);
-        if (unhovered.thing.label.empty()) pointing.subject = unhovered;
-    } else {
-        const auto shared = [&](const Mark& mark) { return (mark.box & thing.label).area(); };
+    const Subject unhovered = subject_in(*pointing.frame);
+    if (unhovered.element || (match.label.empty() && unhovered.match.label.empty())) {
+        pointing.subject = unhovered;
+    } else if (!match.label.empty()) {
+        pointing.subject.element.reset();
+        const auto shared = [&](const Mark& mark) { return (mark.box & match.label).area(); };
         const auto own = std::ranges::max_element(view.layout().marks, {}, shared);
-        pointing.subject.thing =
-            thing_around(view, own == view.layout().marks.end() || shared(*own) == 0 ? thing.label : own->box);
+        pointing.subject.match =
+            match_around(view, own == view.layout().marks.end() || shared(*own) == 0 ? match.label : own->box);
     }
     return pointing;
 }
@@ -104,7 +105,7 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
 std::optional<Pointing> hover_behind(const Episode& episode, const Pointing& revealed, const Rect& clicked,
                                      Instant since) {
     const Window& window = *revealed.window;
-    const Rect& label = revealed.subject.thing.label;
+    const Rect& label = revealed.subject.match.label;
     if (is_titled(window) && label.empty()) return {};
     const Observation& first = *debut(episode, *revealed.frame, window, label);
     const Point pointer = episode.timeline.pointer_at(first.at);
@@ -118,10 +119,10 @@ std::optional<Pointing> hover_behind(const Episode& episode, const Pointing& rev
     if (under == nullptr || (is_titled(window) ? under->id != window.id : window.outer.contains(pointer))) return {};
 
     auto hovered = pointing_at(episode, pointer, first.at, since);
-    if (!hovered || hovered->subject.thing.label.empty()) return {};
-    const Rect from = hovered->subject.thing.box + hovered->window->box.tl();
-    const Rect to = is_titled(window) ? revealed.subject.thing.box + window.box.tl() : window.box;
-    const int reach = 4 * hovered->subject.thing.label.height;
+    if (!hovered || hovered->subject.match.label.empty()) return {};
+    const Rect from = hovered->subject.match.box + hovered->window->box.tl();
+    const Rect to = is_titled(window) ? revealed.subject.match.box + window.box.tl() : window.box;
+    const int reach = 4 * hovered->subject.match.label.height;
     const bool is_adjacent = gap(from, to).y <= (is_titled(window) ? 4 * reach : reach) &&
                              (gap(from, to).x <= reach || in_row(from, to) || !is_titled(*under));
     if (!is_adjacent || overlaps(from, to)) return {};

@@ -4,7 +4,7 @@
 #include "base/log.hpp"
 #include "platform/stop.hpp"
 #include "recorder/listener.hpp"
-#include "recorder/scribe.hpp"
+#include "recorder/step_builder.hpp"
 
 namespace stillclick {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 /// Has the scribe take episodes, in order, on a thread of its own: reading and saving take longer than a frame.
 class Desk {
 public:
-    explicit Desk(Scribe& scribe) : work_(std::async(std::launch::async, [this, &scribe] { work(scribe); })) {}
+    explicit Desk(StepBuilder& builder) : work_(std::async(std::launch::async, [this, &builder] { work(builder); })) {}
     Desk(const Desk&) = delete;
     Desk& operator=(const Desk&) = delete;
     ~Desk() { close(); }
@@ -40,7 +40,7 @@ private:
         added_.notify_one();
     }
 
-    void work(Scribe& scribe) {
+    void work(StepBuilder& builder) {
         while (true) {
             std::unique_lock lock(mutex_);
             added_.wait(lock, [&] { return closed_ || !waiting_.empty(); });
@@ -48,7 +48,7 @@ private:
             const Episode episode = std::move(waiting_.front());
             waiting_.pop_front();
             lock.unlock();
-            scribe.take(episode);
+            builder.take(episode);
         }
     }
 
@@ -76,8 +76,8 @@ Script record(Desktop desktop, InputTap& tap, const RecordOptions& options) {
     Observer observer(desktop.screen, desktop.clock);
     await_window(desktop, observer, options.start_timeout);
     Reader reader;
-    Scribe scribe(options, reader);
-    Desk desk(scribe);
+    StepBuilder builder(options, reader);
+    Desk desk(builder);
     Listener listener(desktop, tap, observer, [&](Episode episode) { desk.add(std::move(episode)); });
     if (options.on_ready) options.on_ready();
     try {
@@ -90,7 +90,7 @@ Script record(Desktop desktop, InputTap& tap, const RecordOptions& options) {
         listener.hand_on_the_rest();
     }
     desk.finish();
-    return scribe.script();
+    return builder.script();
 }
 
 }  // namespace stillclick

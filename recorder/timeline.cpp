@@ -72,4 +72,11 @@ Instant Timeline::left(const Rect& box, Instant time) const {
     return outside == trail_.end() ? Instant::max() : outside->at;
 }
 
+SharedObservation last_with(const Timeline& timeline, WindowId window, Instant until) {
+    for (const SharedObservation& frame : std::views::reverse(timeline.frames())) {
+        if (frame->at < until && frame->views.contains(window)) return frame;
+    }
+    return nullptr;
+}
+
 }  // namespace stillclick

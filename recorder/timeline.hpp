@@ -41,4 +41,7 @@ private:
     std::deque<Place> trail_;
 };
 
+/// The last frame in which the app has this window, if there is one.
+SharedObservation last_with(const Timeline& timeline, WindowId window, Instant until = Instant::max());
+
 }  // namespace stillclick

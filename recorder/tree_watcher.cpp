@@ -1,13 +1,13 @@
 #include "recorder/tree_watcher.hpp"
 
 #include "base/log.hpp"
-#include "perception/elements/tree.hpp"
+#include "perception/elements/fitting.hpp"
 
 namespace stillclick {
 namespace {
 
-constexpr size_t most_trees = 12;
-constexpr Duration read_timeout = 1500ms;
+constexpr size_t most_trees = 24;
+constexpr Duration read_timeout = 3s;
 
 bool shows_the_same(const Widget& widget, const View& then, const View& now) {
     if (equal_in(then, now, widget.box)) return true;
@@ -20,6 +20,7 @@ bool shows_the_same(const Widget& widget, const View& then, const View& now) {
 
 void Trees::add(WindowId window, SharedView view, std::vector<Widget> widgets) {
     if (trees_.size() == most_trees) trees_.pop_front();
+    made_.clear();
     trees_.push_back(std::make_shared<const Tree>(Tree{window, std::move(view), std::move(widgets)}));
 }
 
@@ -30,19 +31,35 @@ std::vector<Widget> Trees::widgets(WindowId window, const View& view) const {
         if ((*tree)->window != window || (*tree)->view->whole() != view.whole()) continue;
         std::vector<Widget> widgets = (*tree)->widgets;
         size_t stale = 0;
-        std::erase_if(widgets, [&](Widget& widget) {
-            if (shows_the_same(widget, *(*tree)->view, view)) return false;
+        for (Widget& widget : widgets) {
+            if (widget.container != Container::none || shows_the_same(widget, *(*tree)->view, view)) continue;
             ++stale;
-            // A field is still there when its text has changed.
+            // A field or a cell is still there when its text has changed.
             widget.value.clear();
-            return widget.role != Role::text;
-        });
+            if (widget.role != Role::text && !widget.addressed) widget.box = {};
+        }
         if (stale < least_stale) {
             least_stale = stale;
             best = std::move(widgets);
         }
     }
     return best;
+}
+
+SharedTree Trees::tree(WindowId window, const SharedView& view) const {
+    SharedTree& made = made_[view];
+    if (!made) made = std::make_shared<const ElementTree>(view, widgets(window, *view));
+    return made;
+}
+
+size_t Trees::count_for(WindowId window, const View& view) const {
+    size_t count = 0;
+    for (auto tree = trees_.rbegin(); tree != trees_.rend(); ++tree) {
+        if ((*tree)->window != window) continue;
+        if (!same_content(*(*tree)->view, view, {})) break;
+        ++count;
+    }
+    return count;
 }
 
 TreeWatcher::TreeWatcher(Widgets* widgets, const Clock& clock) : widgets_(widgets), clock_(clock) {
@@ -81,7 +98,9 @@ void TreeWatcher::work(const std::stop_token& stop) try {
         waiting_.erase(waiting_.begin());
         if (window == nullptr) continue;
         lock.unlock();
-        std::vector<Widget> widgets = widgets_->in(*window, clock_.now() + read_timeout);
+        // Reading holds the app up, and hover changes nothing that a tree tells. Only this thread writes to them.
+        std::vector<Widget> widgets;
+        if (trees_.count_for(window->id, seen->view(*window)) < 2) widgets = widgets_->in(*window, clock_.now() + read_timeout);
         if (!widgets.empty()) widgets = fitted(std::move(widgets), seen->view(*window));
         lock.lock();
         if (!widgets.empty()) trees_.add(window->id, seen->views.at(window->id), std::move(widgets));

@@ -7,6 +7,7 @@
 #include "perception/elements/observation.hpp"
 #include "platform/desktop.hpp"
 #include "platform/widgets.hpp"
+#include "perception/elements/element_tree.hpp"
 
 namespace stillclick {
 
@@ -14,16 +15,22 @@ namespace stillclick {
 class Trees {
 public:
     void add(WindowId window, SharedView view, std::vector<Widget> widgets);
-    /// The widgets of the tree that fits this view of the window best, without those whose text is not the same in it.
-    std::vector<Widget> widgets(WindowId window, const View& view) const;
+    /// The view's elements, from the tree that fits it best, without the texts that are not the same in it. Only one
+    /// thread may ask.
+    SharedTree tree(WindowId window, const SharedView& view) const;
+    /// How many of the window's latest trees were read on what this view shows.
+    size_t count_for(WindowId window, const View& view) const;
 
 private:
+    std::vector<Widget> widgets(WindowId window, const View& view) const;
+
     struct Tree {
         WindowId window;
         SharedView view;
         std::vector<Widget> widgets;
     };
     std::deque<std::shared_ptr<const Tree>> trees_;
+    mutable std::map<SharedView, SharedTree> made_;
 };
 
 /// Reads trees on a thread of its own, ahead of need: by the time a click is heard of, its dialog may have gone.

@@ -26,6 +26,8 @@ Rect decoded_box(const Json& json) {
     return {coordinate(json.at(0)), coordinate(json.at(1)), coordinate(json.at(2)), coordinate(json.at(3))};
 }
 
+Point decoded_point(const Json& json) { return {coordinate(json.at(0)), coordinate(json.at(1))}; }
+
 bool within_nesting(int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
     if (static_cast<size_t>(depth) > limits::nesting) throw UsageError("it is nested too deeply");
     return true;
@@ -42,6 +44,11 @@ std::string encode_notes(const Notes& notes) {
         entry["picture"] = sample.picture;
         entry["box"] = encoded(sample.box);
     }
+    for (const NotedTarget& noted : notes.targets) {
+        Json& entry = json["targets"].emplace_back();
+        entry = {{"target", noted.target}, {"region", encoded(noted.region)}, {"point", {noted.point.x, noted.point.y}}};
+        if (!noted.box.empty()) entry.update({{"box", encoded(noted.box)}, {"label", encoded(noted.label)}, {"twins", noted.twins}});
+    }
     for (const Rect& area : notes.live) json["live"].push_back(encoded(area));
     if (notes.pointer) json["pointer"] = {notes.pointer->x, notes.pointer->y};
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -57,9 +64,14 @@ Notes decode_notes(std::string_view json) try {
         notes.samples.push_back(
             {entry.value("text", ""), entry.value("image", ""), entry.at("picture"), decoded_box(entry.at("box"))});
     }
+    for (const Json& entry : root.value("targets", Json::array())) {
+        const Json none{0, 0, 0, 0};
+        notes.targets.push_back({entry.at("target"), decoded_box(entry.at("region")), decoded_point(entry.at("point")),
+                                 decoded_box(entry.value("box", none)), decoded_box(entry.value("label", none)), entry.value("twins", size_t{1})});
+    }
     for (const Json& area : root.value("live", Json::array())) notes.live.push_back(decoded_box(area));
     if (const auto pointer = root.find("pointer"); pointer != root.end()) {
-        notes.pointer = Point(coordinate(pointer->at(0)), coordinate(pointer->at(1)));
+        notes.pointer = decoded_point(*pointer);
     }
     return notes;
 } catch (const Json::exception& error) {

@@ -19,11 +19,23 @@ struct Sample {
     bool operator==(const Sample&) const = default;
 };
 
+/// Where a target stood when it was recorded, for what its pixels alone do not tell.
+struct NotedTarget {
+    std::string target;  ///< as describe() spells it; an edited step no longer has this
+    Rect region;
+    Point point;  ///< where the person acted
+    Rect box;     ///< this and the rest only for a target that its accessible name picks out, and its shapes do not
+    Rect label;
+    size_t twins = 1;
+    bool operator==(const NotedTarget&) const = default;
+};
+
 /// What the recorder learned for the steps that share one screenshot. It is kept as NAME.json beside NAME.png.
 struct Notes {
     std::vector<Sample> samples;
     std::vector<Rect> live;        ///< areas that moved by themselves
     std::optional<Point> pointer;  ///< where the pointer was
+    std::vector<NotedTarget> targets;
     bool operator==(const Notes&) const = default;
 };
 

@@ -35,6 +35,8 @@ std::string clause(std::string_view word, const std::optional<Target>& target) {
 
 std::string holding(const Modifiers& modifiers) { return modifiers.any() ? " holding " + modifiers.spelled() : ""; }
 
+std::string held(Duration hold) { return hold > 0s ? " for " + stillclick::spelled(hold) : ""; }
+
 std::string destination(const Drag& drag) {
     if (const auto* by = std::get_if<Point>(&drag.to)) return fmt::format(" by {}, {}", by->x, by->y);
     return clause("to", std::get<Target>(drag.to));
@@ -81,6 +83,17 @@ bool is_group(const Action& action) {
     return std::holds_alternative<RunFlow>(action) || std::holds_alternative<Repeat>(action);
 }
 
+Target* target_of(Action& action) {
+    const auto given = [](std::optional<Target>& target) { return target ? &*target : nullptr; };
+    return std::visit(
+        Overloaded{[](Click& click) { return &click.target; }, [](Hover& hover) { return &hover.target; },
+                   [](Drag& drag) { return &drag.from; }, [](Read& read) { return &read.target; },
+                   [](Fill& fill) { return &fill.field; }, [&](Scroll& scroll) { return given(scroll.over); },
+                   [&](Type& type) { return given(type.into); }, [&](Paste& paste) { return given(paste.into); },
+                   [](auto&) -> Target* { return nullptr; }},
+        action);
+}
+
 bool sends_input(const Action& action) {
     return !is_group(action) && !std::holds_alternative<Expect>(action) && !std::holds_alternative<Read>(action) &&
            !std::holds_alternative<HandOver>(action);
@@ -105,7 +118,7 @@ std::string_view name_of(Role role) { return role_names.at(static_cast<size_t>(r
 std::string_view name_of(const Action& action) {
     if (const auto* click = std::get_if<Click>(&action)) return click_name(*click);
     constexpr std::array names{"click", "hover",  "drag", "scroll",    "type",     "paste", "fill",
-                               "press", "expect", "read", "hand_over", "run_flow", "repeat"};
+                               "press", "close", "expect", "read", "hand_over", "run_flow", "repeat"};
     static_assert(names.size() == std::variant_size_v<Action>);
     return names.at(action.index());
 }
@@ -143,7 +156,7 @@ std::string describe(const Action& action) {
     const Overloaded object{
         [](const Click& click) {
             return describe(click.target) + (click.count > 1 ? with_button(click.button) : "") +
-                   holding(click.modifiers);
+                   holding(click.modifiers) + held(click.hold);
         },
         [](const Hover& hover) { return describe(hover.target); },
         [](const Drag& drag) {
@@ -156,8 +169,9 @@ std::string describe(const Action& action) {
         [](const Paste& paste) { return excerpt(paste.text) + clause("into", paste.into); },
         [](const Fill& fill) { return describe(fill.field) + " with " + excerpt(fill.text); },
         [](const Press& press) {
-            return press.chord.spelled() + (press.times > 1 ? fmt::format(" {} times", press.times) : "");
-        },
+            return press.chord.spelled() + (press.times > 1 ? fmt::format(" {} times", press.times) : "") + held(press.hold);
+ },
+[](const Close& close) { return describe(Label(close.title)); },
         [](const Expect& expect) { return all_of(expect.checks); },
         [](const Read& read) { return describe(read.target) + " into " + read.into; },
         [](const HandOver& hand_over) { return excerpt(hand_over.message); },

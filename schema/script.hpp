@@ -103,6 +103,7 @@ struct Click {
     Button button = Button::left;
     int count = 1;  ///< up to 3
     Modifiers modifiers;
+    Duration hold{};  ///< how long the button stays down, for a long press
     bool operator==(const Click&) const = default;
 };
 
@@ -116,6 +117,7 @@ struct Drag {
     std::variant<Target, Point> to;  ///< `to` a target, or `by` a distance
     Button button = Button::left;
     Modifiers modifiers;
+    std::vector<Point> through;  ///< the corners of its path, from its start
     bool operator==(const Drag&) const = default;
 };
 
@@ -149,7 +151,14 @@ struct Fill {
 struct Press {
     Chord chord;
     int times = 1;
+    Duration hold{};  ///< how long the key stays down
     bool operator==(const Press&) const = default;
+};
+
+/// Asks a window to close, as the button on its frame does.
+struct Close {
+    Pattern title;
+    bool operator==(const Close&) const = default;
 };
 
 struct Expect {
@@ -189,8 +198,10 @@ struct Repeat {
 };
 
 using Action =
-    std::variant<Click, Hover, Drag, Scroll, Type, Paste, Fill, Press, Expect, Read, HandOver, RunFlow, Repeat>;
+    std::variant<Click, Hover, Drag, Scroll, Type, Paste, Fill, Press, Close, Expect, Read, HandOver, RunFlow, Repeat>;
 
+/// What the pointer goes to, or the field that keys are for, if the action names one.
+Target* target_of(Action& action);
 bool sends_input(const Action& action);
 /// Whether it only plays other steps.
 bool is_group(const Action& action);

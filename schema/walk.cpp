@@ -34,6 +34,7 @@ public:
     void operator()(const Paste& paste) const { each(paste.text, paste.into); }
     void operator()(const Fill& fill) const { each(fill.field, fill.text); }
     void operator()(const Press& /*press*/) const {}
+    void operator()(const Close& close) const { each(close.title); }
     void operator()(const Expect& expect) const { each(expect.checks); }
     void operator()(const HandOver& hand_over) const { each(hand_over.message, hand_over.until); }
     void operator()(const Repeat& repeat) const { each(repeat.as_long_as, repeat.steps); }

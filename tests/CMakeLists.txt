@@ -65,6 +65,9 @@ target_link_libraries(script_fuzzer PRIVATE schema)
 suite(corpus perception)
 link_packages(corpus pangocairo gdk-pixbuf-2.0 fontconfig freetype2 harfbuzz)
 
+add_executable(capture capture/capture.cpp)
+target_link_libraries(capture PRIVATE test_support platform)
+
 add_test(NAME report_page COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/report_test.py $<TARGET_FILE:stillclick>)
 
 suite(desktop/platform perception)

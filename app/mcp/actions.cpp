@@ -34,7 +34,7 @@ Take::Place Take::locate(const Spot& spot, int longest_side) {
             throw Refusal("unknown_element", fmt::format("revision {} has no element {}; its elements are 1 to {}",
                                                          revision.number, *id, revision.elements.size()));
         }
-        const Element& element = revision.elements[*id - 1];
+        const ListedElement& element = revision.elements[*id - 1];
         const Place place{element.window, element.point() + revision.veiled->window(element.window)->box.tl(), element};
         const Window* over = revision.veiled->window_at(place.point);
         if (over != nullptr && over->id != element.window)
@@ -62,7 +62,7 @@ Take::Place Take::locate(const Spot& spot, int longest_side) {
 Take::Place Take::field_for(Place place) {
     if (!place.element || place.element->role != Role::label) return place;
     const auto& elements = lookout_.revision().elements;
-    const auto field = std::ranges::find_if(elements, [&](const Element& other) {
+    const auto field = std::ranges::find_if(elements, [&](const ListedElement& other) {
         return other.is_field() && other.window == place.window && other.label == place.element->label;
     });
     return field == elements.end() ? place : locate(field - elements.begin() + 1, 0);
@@ -90,7 +90,7 @@ void Take::act(const Request& request, Deeds& deeds) {
                           [&](const Press&) {
                               if (place) point(Click{}, *place, {}, deeds);
                               const Episode episode = episode_of(Pressed{}, {});
-                              if (scribe_.propose_keys(episode, action)) carry_out(episode, {}, deeds);
+                              if (builder_.propose_keys(episode, action)) carry_out(episode, {}, deeds);
                           },
                           [&](const auto&) { point(action, place.value_or(middle), to, deeds); }},
                action);
@@ -98,7 +98,7 @@ void Take::act(const Request& request, Deeds& deeds) {
 
 void Take::point(const Action& action, const Place& place, const std::optional<Place>& to, Deeds& deeds) {
     // The guards compare with the step's screenshot, in which it would be just as disabled.
-    const auto is_disabled_there = [&](const Element& element) {
+    const auto is_disabled_there = [&](const ListedElement& element) {
         return !element.enabled && element.window == place.window &&
                lookout_.revision().on_screen(element).contains(place.point);
     };
@@ -116,7 +116,7 @@ void Take::point(const Action& action, const Place& place, const std::optional<P
         action);
     const Episode episode = episode_of(what, place);
     const auto* fill = std::get_if<Fill>(&action);
-    if (!scribe_.propose_gesture(episode, fill != nullptr ? std::optional(fill->text) : std::nullopt)) {
+    if (!builder_.propose_gesture(episode, fill != nullptr ? std::optional(fill->text) : std::nullopt)) {
         throw Refusal(outside_app, "the point is outside the app's windows");
     }
     carry_out(episode, place, deeds);
@@ -134,7 +134,7 @@ void Take::veto(const Permit& permit) {
             meant_->element ? lookout_.revision().on_screen(*meant_->element) : Rect(meant_->point, Size(1, 1));
         // A point is kept apart from the click before, and one on a button or a box goes to its middle.
         const bool is_there = grown(box, 3, 3).contains(*permit.point) ||
-                              (permit.thing && overlaps(permit.thing->box + permit.window->box.tl(), box));
+                              (permit.match && overlaps(permit.match->box + permit.window->box.tl(), box));
         if (permit.window->id != meant_->window || !is_there)
             fail(Reason::target_ambiguous, Guard::region, "another thing that is described alike");
     }
@@ -163,13 +163,13 @@ StepResult Take::play(const Step& step) {
 }
 
 void Take::carry_out(const Episode& episode, const std::optional<Place>& place, Deeds& deeds) {
-    const Step step = scribe_.script().steps.back();
+    const Step step = builder_.script().steps.back();
     meant_ = place;
     StepResult result;
     try {
         result = play(step);
     } catch (const std::exception&) {
-        scribe_.withdraw(episode);
+        builder_.withdraw(episode);
         throw;
     }
     if (result.sent) {
@@ -177,7 +177,7 @@ void Take::carry_out(const Episode& episode, const std::optional<Place>& place, 
         engagement_.actions += std::exchange(deeds.sent, true) ? 0 : 1;
         lookout_.note_input();
         const SharedObservation after = lookout_.at_rest();
-        scribe_.confirm(after->at - Duration(1));
+        builder_.confirm(after->at - Duration(1));
         last_input_ = after->at;
         timeline_ = episode.timeline;
         take_echo(step, place, *after, deeds);
@@ -186,7 +186,7 @@ void Take::carry_out(const Episode& episode, const std::optional<Place>& place, 
         timeline_ = episode.timeline;
         logbook().release({});
     } else {
-        scribe_.withdraw(episode);
+        builder_.withdraw(episode);
         logbook().release({});
     }
     if (result.sent || result.status == Status::passed) deeds.steps.push_back(logbook().steps().back().description);
@@ -194,7 +194,7 @@ void Take::carry_out(const Episode& episode, const std::optional<Place>& place, 
     refresh();
     deeds.journalled = result.failure.has_value();
     if (result.failure) throw Refusal(result.failure->reason, describe(*logbook().steps().back().failure));
-    for (const Check& effect : scribe_.script().steps.back().then) deeds.effects.push_back(describe(effect));
+    for (const Check& effect : builder_.script().steps.back().then) deeds.effects.push_back(describe(effect));
 }
 
 void Take::note_refusal(const Action& action, const Refusal& refusal) {

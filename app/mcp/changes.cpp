@@ -1,7 +1,7 @@
 #include "app/mcp/changes.hpp"
 
 #include "base/text.hpp"
-#include "perception/elements/thing.hpp"
+#include "perception/elements/match.hpp"
 #include "perception/locator/present_time.hpp"
 #include "perception/vision/compare.hpp"
 

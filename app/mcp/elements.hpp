@@ -1,12 +1,12 @@
 #pragma once
 
 #include "perception/elements/observation.hpp"
-#include "perception/elements/subject.hpp"
+#include "perception/locator/subject.hpp"
 
 namespace stillclick {
 
 /// One thing that an agent can choose.
-struct Element {
+struct ListedElement {
     WindowId window = 0;
     Role role = Role::label;
     Rect box;          ///< this and the next are in the window
@@ -26,11 +26,10 @@ struct Element {
 
 using MarkReader = std::function<std::string(const Rect& mark)>;
 
-/// What the window shows, in reading order: its widgets, and the fields, text and icons that no widget accounts for.
-std::vector<Element> elements_in(const Observation& seen, const Window& window, const std::vector<Widget>& widgets,
-                                 const MarkReader& read);
+/// The elements of the window's tree that can be chosen, in reading order.
+std::vector<ListedElement> elements_in(const Observation& seen, const Window& window, const ElementTree& tree, const MarkReader& read);
 
 /// The element as the recorder describes it.
-Subject subject_of(const Element& element, const View& view, const std::vector<Widget>& widgets, bool in_popup);
+Subject subject_of(const ListedElement& element, const ElementTree& tree, bool in_popup);
 
 }  // namespace stillclick

@@ -2,7 +2,7 @@
 
 #include "perception/elements/parts.hpp"
 #include "perception/locator/present_time.hpp"
-#include "player/checks/checks.hpp"
+#include "perception/guards/checks.hpp"
 
 namespace stillclick {
 namespace {
@@ -29,10 +29,10 @@ void Lookout::note_input() {
     input_was_sent_ = pointer_is_ours_ = true;
 }
 
-void Lookout::hide_field(const Element& field) { hidden_fields_.push_back(field); }
+void Lookout::hide_field(const ListedElement& field) { hidden_fields_.push_back(field); }
 
 Duration Lookout::time_to_next_tick() {
-    const auto has_figures = [](const Element& element) { return without_figures(element.text) != element.text; };
+    const auto has_figures = [](const ListedElement& element) { return without_figures(element.text) != element.text; };
     return std::ranges::any_of(revision_.elements, has_figures) ? revision_.clear->at + longest_tick - stage().now()
                                                                 : 0s;
 }
@@ -106,7 +106,7 @@ SharedObservation Lookout::without_tooltip(SharedObservation seen) {
 }
 
 void Lookout::follow_hidden_fields(const Observation& seen) {
-    std::erase_if(hidden_fields_, [&](const Element& field) {
+    std::erase_if(hidden_fields_, [&](const ListedElement& field) {
         if (!seen.views.contains(field.window) || !revision_.clear->views.contains(field.window)) return true;
         const View& before = *revision_.clear->views.at(field.window);
         const View& view = *seen.views.at(field.window);
@@ -124,19 +124,19 @@ void Lookout::follow_hidden_fields(const Observation& seen) {
 void Lookout::renew(const SharedObservation& seen) {
     follow_hidden_fields(*seen);
     const auto widgets = [&](const Window& window) {
-        return window.kind == WindowKind::tooltip ? std::vector<Widget>{} : stage().widgets(*seen, window);
+        return window.kind == WindowKind::tooltip ? std::vector<Widget>{} : stage().tree(*seen, window).widgets();
     };
     has_trees_ =
         std::ranges::none_of(seen->app_windows(), [&](const Window* window) { return widgets(*window).empty(); });
     read_ahead(*seen);
-    const std::vector<Element> earlier = std::move(revision_.elements);
+    const std::vector<ListedElement> earlier = std::move(revision_.elements);
     revision_ = {++numbers_, seen, veil_.applied(seen, widgets), std::time(nullptr)};
     checked_ = seen;
     input_was_sent_ = false;
     for (const Window* window : seen->app_windows()) add_elements(*window);
-    for (const Element& element : revision_.elements) {
+    for (const ListedElement& element : revision_.elements) {
         const std::string form = without_figures(element.text);
-        const auto has_that_form = [&](const Element& other) { return without_figures(other.text) == form; };
+        const auto has_that_form = [&](const ListedElement& other) { return without_figures(other.text) == form; };
         if (tells_the_time(element) && std::ranges::any_of(earlier, has_that_form)) clocks_[form] = element.text;
     }
 }
@@ -144,8 +144,8 @@ void Lookout::renew(const SharedObservation& seen) {
 void Lookout::add_elements(const Window& window) {
     const View& clear = revision_.clear->view(window);
     const SharedView& veiled = revision_.veiled->views.at(window.id);
-    const std::vector<Widget>& widgets = stage().widgets(*revision_.clear, window);
-    trees_.add(window.id, veiled, widgets);
+    const SharedTree tree = stage().shared_tree(*revision_.clear, window);
+    trees_.add(window.id, veiled, tree->widgets());
     const auto hidden = [&](const std::string& text, const Rect& box) {
         if (equal_in(clear, *veiled, box) || text.empty()) return veil_.scrubbed(text);
         const std::string scrubbed = veil_.scrubbed_reading(text);
@@ -155,7 +155,7 @@ void Lookout::add_elements(const Window& window) {
         Reader& reader = stage().reader;
         return hidden(reader.likeliest(text_ink(mark, clear, reader)), mark);
     };
-    for (Element& element : elements_in(*revision_.clear, window, widgets, read)) {
+    for (ListedElement& element : elements_in(*revision_.clear, window, *tree, read)) {
         element.text = veil_.scrubbed(element.text);
         if (element.value && element.value->find(mask) == std::string::npos)
             element.value = hidden(*element.value, element.box);
@@ -167,7 +167,7 @@ void Lookout::add_elements(const Window& window) {
 /// A clock outdates nothing, but an agent may still want to know what it says.
 void Lookout::read_clocks(const Observation& seen) {
     AreasByWindow live = watch_.live_areas();
-    for (Element& element : revision_.elements) {
+    for (ListedElement& element : revision_.elements) {
         const View& view = *seen.views.at(element.window);
         if (element.role != Role::label || equal_in(*checked_->views.at(element.window), view, element.label)) continue;
         if (!overlaps_any(live[element.window], element.label) && !tells_the_time(element)) continue;
@@ -178,7 +178,7 @@ void Lookout::read_clocks(const Observation& seen) {
     }
 }
 
-bool Lookout::tells_the_time(const Element& element) const {
+bool Lookout::tells_the_time(const ListedElement& element) const {
     return !present_times(element.text, revision_.wall_time).empty() ||
            !present_times(element.text, std::time(nullptr)).empty();
 }

@@ -37,7 +37,7 @@ public:
     /// Whether the text is that of a clock or a timer, wherever that stood.
     bool is_clock(const Pattern& text) const;
     /// A secret has gone into this field, so all that it shows is one, for as long as it is there.
-    void hide_field(const Element& field);
+    void hide_field(const ListedElement& field);
 
     /// For the recorder: these frames, with all else that is known of them.
     Episode episode(Timeline timeline) const;
@@ -50,7 +50,7 @@ private:
     void renew(const SharedObservation& seen);
     void add_elements(const Window& window);
     void read_clocks(const Observation& seen);
-    bool tells_the_time(const Element& element) const;
+    bool tells_the_time(const ListedElement& element) const;
 
     Watch watch_;
     Veil veil_;
@@ -61,7 +61,7 @@ private:
     Trees trees_;
     bool has_trees_ = false;
     std::map<std::string, std::string> clocks_;  ///< a reading of each, by what stays of it
-    std::vector<Element> hidden_fields_;
+    std::vector<ListedElement> hidden_fields_;
     std::string cause_;
     bool input_was_sent_ = false;  ///< since the revision
     bool pointer_is_ours_ = false;

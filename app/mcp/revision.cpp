@@ -17,7 +17,7 @@ public:
                 inked_.push_back(framing.to_screenshot(mark.box + window->box.tl()));
             }
         }
-        for (const Element& element : revision.elements) {
+        for (const ListedElement& element : revision.elements) {
             const int margin = element.box == element.label ? 2 : 0;
             boxes_.push_back(grown(framing.to_screenshot(revision.on_screen(element)), margin, margin));
         }

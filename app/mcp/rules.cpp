@@ -143,7 +143,7 @@ bool asks_to_sign_in(const Revision& revision) {
     for (const Window* window : revision.veiled->app_windows()) {
         if (tells_of_a_login(window->title)) return false;
     }
-    for (const Element& element : revision.elements) {
+    for (const ListedElement& element : revision.elements) {
         if (tells_of_a_login(element.text)) return false;
         asked |= element.masked;
     }

@@ -30,12 +30,12 @@ Message states(std::initializer_list<std::pair<const char*, bool>> all) {
 }
 
 /// The texts that the one has more often than the other.
-std::vector<std::string> texts_only_in(const std::vector<Element>& these, const std::vector<Element>& others) {
+std::vector<std::string> texts_only_in(const std::vector<ListedElement>& these, const std::vector<ListedElement>& others) {
     constexpr size_t most = 20;
     std::multiset<std::string> rest;
-    for (const Element& element : others) rest.insert({element.text, element.value.value_or("")});
+    for (const ListedElement& element : others) rest.insert({element.text, element.value.value_or("")});
     std::vector<std::string> texts;
-    for (const Element& element : these) {
+    for (const ListedElement& element : these) {
         for (const std::string& text : {element.text, element.value.value_or("")}) {
             if (!text.empty() && !rest.extract(text) && std::ranges::count(texts, text) == 0 && texts.size() < most)
                 texts.push_back(text);
@@ -175,7 +175,7 @@ private:
                  {"region", region_of(framing.to_screenshot(window->box))}});
         }
         Message elements = Message::array();
-        for (const Element& element : revision.elements) {
+        for (const ListedElement& element : revision.elements) {
             Message entry{
                 {"id", elements.size() + 1}, {"text", agent_.scrubbed(element.text)}, {"role", name_of(element.role)}};
             if (element.value) entry["value"] = agent_.scrubbed(*element.value);

@@ -33,7 +33,7 @@ Take::Take(Engagement& engagement, const std::optional<std::string>& account)
                      [this](const Script&, const Files& files) {
                          for (const auto& [name, content] : files) files_[name] = content;
                      }},
-      scribe_(recording_, lookout_.stage().reader),
+      builder_(recording_, lookout_.stage().reader),
       player_(header_, *this, lookout_.stage(), journal_,
               {.timeout = engagement.options.timeout,
                .variables = {{"HOME", recording_.home}, {"account", account.value_or("")}},
@@ -49,7 +49,7 @@ std::optional<std::string> Take::read(const std::string& file) const {
 void Take::adopt_secret(const std::string& name) {
     Variables& secrets = engagement_.secrets;
     if (!secrets.contains(name)) secrets[name] = secret_named(name, engagement_.options);
-    scribe_.add_secret(name, secrets.at(name));
+    builder_.add_secret(name, secrets.at(name));
     player_.add_secret(name, secrets.at(name));
 }
 
@@ -90,7 +90,7 @@ bool Take::refresh(bool is_awaited) {
     if (!lookout_.refresh()) return false;
     if (is_awaited || lookout_.watch().last_change() < last_input_ + effect_time) {
         timeline_.add(lookout_.revision().veiled);
-        scribe_.take(lookout_.episode(timeline_));
+        builder_.take(lookout_.episode(timeline_));
     }
     follow_account();
     return true;
@@ -116,7 +116,7 @@ void Take::wait(Duration time, bool is_for_effect) {
 /// The first place that shows the account binds. Another could be a list of accounts that outlasts a switch; only a
 /// title may give way to a looser form of itself.
 void Take::follow_account() {
-    const auto shown = scribe_.shown_account(episode_of(Pressed{}, {}));
+    const auto shown = builder_.shown_account(episode_of(Pressed{}, {}));
     if (!shown) return;
     const auto is_title = [](const Account& account) { return std::holds_alternative<WindowOpen>(*account.place); };
     if (shown != header_.account && (!header_.account || (is_title(*shown) && is_title(*header_.account)))) {
@@ -140,7 +140,7 @@ Episode Take::episode_of(decltype(Gesture::what) what, const std::optional<Place
     episode.gesture = {just_after, just_after, std::move(what)};
     if (place && place->element) {
         const Sight sight = episode.sight(*revision.veiled, place->window);
-        episode.meant = subject_of(*place->element, *sight.view, sight.widgets,
+        episode.meant = subject_of(*place->element, *sight.tree,
                                    !is_titled(*revision.veiled->window(place->window)));
     }
     return episode;
@@ -148,8 +148,8 @@ Episode Take::episode_of(decltype(Gesture::what) what, const std::optional<Place
 
 Script Take::script() {
     // More may be known by now of what moves by itself.
-    if (!timeline_.frames().empty()) scribe_.take(lookout_.episode(timeline_));
-    Script script = scribe_.script();
+    if (!timeline_.frames().empty()) builder_.take(lookout_.episode(timeline_));
+    Script script = builder_.script();
     const auto is_clock = [&](const Check& check) {
         const auto* shows = std::get_if<Shows>(&check);
         const auto* text =

@@ -7,7 +7,7 @@
 #include "app/mcp/request.hpp"
 #include "app/runner/launch.hpp"
 #include "player/flow/step_player.hpp"
-#include "recorder/scribe.hpp"
+#include "recorder/step_builder.hpp"
 
 namespace stillclick {
 
@@ -65,7 +65,7 @@ private:
     struct Place {
         WindowId window = 0;
         Point point;  ///< on the screen
-        std::optional<Element> element;
+        std::optional<ListedElement> element;
     };
 
     // take.cpp
@@ -116,7 +116,7 @@ private:
     Lookout lookout_;
     Files files_;
     RecordOptions recording_;
-    Scribe scribe_;
+    StepBuilder builder_;
     Timeline timeline_;  ///< since the last step
     std::optional<Logbook> logbook_;
     LateJournal journal_{*this};

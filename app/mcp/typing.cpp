@@ -24,7 +24,7 @@ void Take::type(const Type& type, const std::optional<Place>& place, Deeds& deed
         await_focus(*place);
     }
     const Episode episode = episode_of(Typed{}, {});
-    if (scribe_.propose_keys(episode, type)) carry_out(episode, place, deeds);
+    if (builder_.propose_keys(episode, type)) carry_out(episode, place, deeds);
 }
 
 /// A click need not move the focus, and the text must not go to the field that had it before.
@@ -43,7 +43,7 @@ void Take::await_focus(const Place& place) {
         const SharedObservation seen = stage.observer.look();
         if (!seen->views.contains(place.window)) throw Refusal(elsewhere);
         bool another_has_it = false;
-        for (const Element& field : revision.elements) {
+        for (const ListedElement& field : revision.elements) {
             if (!field.is_field() || field.window != place.window) continue;
             if (!field.focused && !overlaps_any(seen->views.at(place.window)->layout().carets, field.box)) continue;
             if (revision.on_screen(field).contains(place.point)) return;
@@ -61,7 +61,7 @@ void Take::take_echo(Step step, const std::optional<Place>& place, const Observa
     const Window* window =
         place ? before.clear->window(place->window) : before.clear->window(before.clear->scene.focus);
     if (text == nullptr) return;
-    const auto field = std::ranges::find_if(before.elements, [&](const Element& element) {
+    const auto field = std::ranges::find_if(before.elements, [&](const ListedElement& element) {
         return element.is_field() && (place ? before.on_screen(element).contains(place->point) : element.focused);
     });
     const bool has_field = field != before.elements.end();
@@ -82,7 +82,7 @@ void Take::take_echo(Step step, const std::optional<Place>& place, const Observa
     }
     if (!is_hidden || !text->variables().empty() || text->source().empty()) return;
     const std::string value = text->expand({});
-    const std::string name = scribe_.conceal_typed(value);
+    const std::string name = builder_.conceal_typed(value);
     engagement_.secrets.try_emplace(name, value);
     adopt_secret(name);
     *text = Template::parse("${" + name + "}");

@@ -8,8 +8,6 @@
 namespace stillclick {
 namespace {
 
-/// Longer than the pause between two frames of any animation.
-constexpr Duration still_time = 120ms;
 /// How long an input is given to have any effect at all.
 constexpr Duration answer_time = 300ms;
 /// A window that is blank or never still is taken as it is after this time.
@@ -70,7 +68,7 @@ void Watch::frozen(const std::function<void()>& act) {
 bool Watch::glance() {
     if (screen_.wait_for_change(stage_.now())) stage_.observer.look();
     review();
-    return stage_.now() > last_change() + still_time;
+    return stage_.now() > last_change() + rest_time;
 }
 
 SharedObservation Watch::at_rest(const std::function<void(const Observation&)>& meanwhile) {
@@ -79,12 +77,12 @@ SharedObservation Watch::at_rest(const std::function<void(const Observation&)>& 
         SharedObservation seen = stage_.observer.look();
         const Instant changed = last_change();
         const auto is_blank = [&](const Window* window) { return seen->view(*window).layout().marks.empty(); };
-        Instant due = changed < last_input_ ? last_input_ + answer_time : changed + still_time;
+        Instant due = changed < last_input_ ? last_input_ + answer_time : changed + rest_time;
         if (seen->at < windows_changed_ + longest_unrest && std::ranges::any_of(seen->app_windows(), is_blank)) {
             due = std::max(due, windows_changed_ + longest_unrest);
         }
         if (seen->at >= std::min(due, limit) || stage_.desktop.app.ended() || is_abandoned()) return seen;
-        if (screen_.wait_for_change(std::min(due, seen->at + still_time / 5))) continue;
+        if (screen_.wait_for_change(std::min(due, seen->at + rest_time / 5))) continue;
         meanwhile(*seen);
         screen_.wait_for_change(std::min(due, limit));
     }

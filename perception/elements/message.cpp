@@ -1,7 +1,6 @@
 #include "perception/elements/message.hpp"
 
-#include "perception/elements/thing.hpp"
-#include "perception/elements/tree.hpp"
+#include "perception/elements/match.hpp"
 
 namespace stillclick {
 namespace {
@@ -43,20 +42,21 @@ bool is_listed(const View& dialog, const Rect& mark) {
 
 bool is_crowded(const View& dialog) { return dialog.layout().marks.size() > 3 * most_message_lines / 2; }
 
-std::vector<Rect> message_marks(const View& dialog, const std::vector<Widget>& widgets) {
+std::vector<Rect> message_marks(const ElementTree& tree) {
+    const View& dialog = tree.view();
     std::vector<Rect> marks = dialog.marks_in(dialog.whole());
     const std::vector<Rect> fields = fields_in(dialog);
     std::erase_if(marks, [&](const Rect& mark) {
-        const Thing thing = thing_around(dialog, mark);
-        const Widget* widget = widget_at(widgets, mark);
+        const Match match = match_around(dialog, mark);
+        const Element* widget = tree.at(centre(mark));
         if (widget != nullptr && widget->role != Role::area && (widget->role != Role::label || !is_crowded(dialog))) {
             return widget->role != Role::label;
         }
         // A band from edge to edge is the dialog's own ground, however its text stands in it.
-        const bool is_button = thing.framed && thing.box.width < dialog.whole().width - 6;
+        const bool is_button = match.framed && match.box.width < dialog.whole().width - 6;
         const auto panel = dialog.panel_around(mark);
         const bool is_boxed = is_crowded(dialog) && panel && panel->box.height < 4 * mark.height;
-        return thing.toggle || is_button || is_boxed || is_in_line_field(fields, mark) || !is_on_ground(dialog, mark);
+        return match.toggle || is_button || is_boxed || is_in_line_field(fields, mark) || !is_on_ground(dialog, mark);
     });
     // An icon says nothing, but one digit beside a caption does.
     const std::vector<Rect> plain = marks;
@@ -70,9 +70,21 @@ std::vector<Rect> message_marks(const View& dialog, const std::vector<Widget>& w
     return marks;
 }
 
-std::optional<Rect> added_line(const View& recorded, const View& live, const std::vector<Rect>& known) {
+std::vector<Rect> message_marks(const ElementTree& tree, const Element& dialog) {
+    std::vector<Rect> marks;
+    for (const Element* element : tree.within(dialog.box)) {
+        if (element->accessible && element->spelled && tree.at(centre(element->label))->role == Role::label)
+            marks.push_back(element->label);
+    }
+    // A sum or a question stands last.
+    if (marks.size() > most_message_lines) marks.erase(marks.begin() + most_message_lines / 2, marks.end() - most_message_lines / 2);
+    return marks;
+}
+
+std::optional<Rect> added_line(const View& recorded, const SharedView& view, const std::vector<Rect>& known) {
+    const View& live = *view;
     if (known.empty() || is_crowded(recorded) || lines_of_text(live) <= lines_of_text(recorded)) return {};
-    for (const Rect& mark : message_marks(live, {})) {
+    for (const Rect& mark : message_marks(ElementTree(view))) {
         const auto is_next_to_it = [&](const Rect& line) { return gap(line, mark).y <= 3 * line.height; };
         if (wordy(mark) && !in_row_with_any(known, mark) && std::ranges::any_of(known, is_next_to_it) &&
             recorded.marks_like(live.ink(mark)).empty()) {

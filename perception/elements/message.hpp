@@ -1,7 +1,6 @@
 #pragma once
 
-#include "perception/elements/view.hpp"
-#include "platform/widgets.hpp"
+#include "perception/elements/element_tree.hpp"
 
 namespace stillclick {
 
@@ -9,12 +8,15 @@ namespace stillclick {
 bool is_crowded(const View& dialog);
 
 /// The marks of a dialog that are its message: not its buttons, fields and lists.
-std::vector<Rect> message_marks(const View& dialog, const std::vector<Widget>& widgets);
+std::vector<Rect> message_marks(const ElementTree& dialog);
+
+/// The same for a dialog that is drawn within a window.
+std::vector<Rect> message_marks(const ElementTree& tree, const Element& dialog);
 
 /// Whether the mark is an entry of a list in such a form or chooser.
 bool is_listed(const View& dialog, const Rect& mark);
 
 /// A line that a dialog's message has gained, beside the lines that are known to be in the live one.
-std::optional<Rect> added_line(const View& recorded, const View& live, const std::vector<Rect>& known);
+std::optional<Rect> added_line(const View& recorded, const SharedView& live, const std::vector<Rect>& known);
 
 }  // namespace stillclick

@@ -46,6 +46,21 @@ const Window& Observation::home_of(const Window& popup) const {
 }
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
+bool Observation::has_popup() const {
+    return std::ranges::any_of(scene.windows, [](const Window& each) { return each.ours && each.kind == WindowKind::popup; });
+}
+
+const Window* Observation::modal_over(const Window& window) const {
+    const Window& home = home_of(window);
+    bool in_front = true;
+    for (const Window* other : app_windows()) {
+        in_front &= other != &home;
+        if (other == &home || !is_titled(*other) || other->id == home.owner) continue;
+        if (other->modal && (in_front || home.kind == WindowKind::main)) return other;
+    }
+    return nullptr;
+}
+
 Screenshot Observation::screenshot() const {
     Screenshot shot;
     for (const Window& each : scene.windows) {

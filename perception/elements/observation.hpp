@@ -30,6 +30,10 @@ struct Observation {
     bool may_be_cut(const Window& window, const Rect& mark) const {
         return !covers(window, grown(mark, mark.height, 1)).empty();
     }
+    /// Whether a menu or a drop-down list of the app is open.
+    bool has_popup() const;
+    /// The modal dialog that keeps input from the window, if there is one.
+    const Window* modal_over(const Window& window) const;
     /// The window itself or, for a pop-up, the titled window that it belongs to.
     const Window& home_of(const Window& popup) const;
     Screenshot screenshot() const;

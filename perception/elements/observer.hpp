@@ -7,6 +7,9 @@
 
 namespace stillclick {
 
+/// What has not changed for this long is at rest. It is longer than the pause between two frames of any animation.
+inline constexpr Duration rest_time = 120ms;
+
 /// Makes observations, and remembers what changed lately.
 class Observer {
 public:

@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "perception/elements/thing.hpp"
+#include "perception/elements/match.hpp"
 
 namespace stillclick {
 namespace {

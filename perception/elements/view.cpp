@@ -97,9 +97,10 @@ double View::ordinary_contrast() const {
 
 int View::line_height() const {
     constexpr int usual = 12;
+    if (line_height_ != 0) return line_height_;
     std::vector<int> heights;
     for (const Mark& mark : layout().marks) heights.push_back(mark.box.height);
-    return heights.empty() ? usual : std::max(usual / 2, quantile(heights, 0.5));
+    return line_height_ = heights.empty() ? usual : std::max(usual / 2, quantile(heights, 0.5));
 }
 
 int colour_distance(const Colour& a, const Colour& b) {
@@ -120,6 +121,27 @@ bool equal_in(const View& a, const View& b, const Rect& box) {
 
 bool same_arrangement(const View& a, const View& b, const std::vector<Rect>& masks) {
     return a.whole() == b.whole() && std::ranges::equal(marks_outside(a, masks), marks_outside(b, masks), same_place);
+}
+
+bool same_content(const View& a, const View& b, const std::vector<Rect>& masks) {
+    if (a.whole() != b.whole()) return false;
+    const auto is_kept = [&](const View& from, const View& to) {
+        const auto has_mark = [&](const Rect& mark) {
+            return equal_in(from, to, mark) || same_ink(from.ink(mark), to.ink(mark)) ||
+                   overlaps_any(to.marks_like(from.ink(mark)), mark);
+        };
+        const auto has_toggle = [&](const Toggle& toggle) {
+            return equal_in(from, to, toggle.box) || std::ranges::any_of(to.layout().toggles, [&](const Toggle& other) {
+                       return overlaps(other.box, toggle.box) && other.on == toggle.on;
+                   });
+        };
+        return std::ranges::all_of(marks_outside(from, masks), has_mark) && std::ranges::all_of(from.layout().toggles, has_toggle);
+    };
+    return a.is_copy_of(b) || (is_kept(a, b) && is_kept(b, a));
+}
+
+bool same_theme(const View& a, const View& b) {
+    return colour_distance(a.main_colour(a.whole()), b.main_colour(b.whole())) <= 6;
 }
 
 bool caret_sized(const Rect& box) { return box.height <= 64 && 3 * box.width <= 2 * box.height; }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <atomic>
 
 #include "perception/vision/ink.hpp"
 
@@ -33,11 +34,14 @@ public:
     double ordinary_contrast() const;
     /// The height of a typical mark.
     int line_height() const;
+    /// Whether the box is no taller than a control with one line of text.
+    bool is_one_line(const Rect& box) const { return box.height <= 5 * line_height(); }
 
 private:
     Image pixels_;
     mutable std::once_flag segmented_;
     mutable Layout layout_;
+    mutable std::atomic<int> line_height_ = 0;
     mutable std::mutex inking_;
     mutable std::map<std::array<int, 4>, Ink> inks_;
 };
@@ -58,6 +62,13 @@ bool equal_in(const View& a, const View& b, const Rect& box);
 
 /// Whether every mark of each view, outside the masks, has one in its place in the other.
 bool same_arrangement(const View& a, const View& b, const std::vector<Rect>& masks);
+
+/// Whether the two show the same text, icons and ticks in the same places, outside the masks. Hover, selection, focus
+/// and carets may differ.
+bool same_content(const View& a, const View& b, const std::vector<Rect>& masks);
+
+/// Whether most of both has one colour.
+bool same_theme(const View& a, const View& b);
 
 /// Whether a change of this size could be a text cursor, as a bar or as a terminal's block.
 bool caret_sized(const Rect& box);

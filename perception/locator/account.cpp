@@ -1,12 +1,11 @@
 #include "perception/locator/account.hpp"
 
 #include "base/text.hpp"
-#include "perception/elements/tree.hpp"
 
 namespace stillclick {
 namespace {
 
-bool is_letter(char32_t c) {
+bool is_in_word(char32_t c) {
     if (c < 0x80) return std::isalnum(static_cast<int>(c)) != 0;
     const bool is_punctuation = c < 0xC0 || (c >= 0x2000 && c < 0x3040) || (c >= 0xFF00 && c < 0xFF21);
     return !is_punctuation;
@@ -15,9 +14,9 @@ bool is_letter(char32_t c) {
 /// Whether the characters beside a name, nearest first, carry it on.
 bool continues(std::u32string_view beside) {
     if (beside.empty()) return false;
-    if (is_letter(beside[0])) return true;
+    if (is_in_word(beside[0])) return true;
     return std::u32string_view(U"-_.+@'").find(beside[0]) != std::u32string_view::npos && beside.size() > 1 &&
-           is_letter(beside[1]);
+           is_in_word(beside[1]);
 }
 
 /// The name with the character on each side of it, and `*` for whatever lies beyond.
@@ -39,19 +38,19 @@ std::optional<Pattern> pattern_around(std::string_view text, std::string_view na
 
 bool has_name(std::string_view text, std::string_view name) { return pattern_around(text, name).has_value(); }
 
-std::vector<Sighting> find_name(const View& view, const std::string& name, const Senses& senses) {
+std::vector<Sighting> find_name(const View& view, const std::string& name, const Recognizers& recognizers) {
     std::vector<Sighting> found;
-    for (const Mark& mark : view.layout().marks) {
-        const auto claim = claimed_text(senses.widgets(), view, mark.box);
-        if (claim && has_name(*claim, name) && bears_out(senses.reader, view.ink(mark.box), *claim)) {
-            found.push_back({mark.box, "accessibility"});
+    for (const Element& element : recognizers.tree().elements()) {
+        if (element.spelled && !element.covered && has_name(element.text(), name) &&
+            !is_contradicted(element, view, recognizers.reader)) {
+            found.push_back({element.label, "accessibility"});
         }
     }
     if (!found.empty()) return found;
     for (const Mark& mark : view.layout().marks) {
         const Ink ink = view.ink(mark.box);
-        const auto pattern = pattern_around(senses.reader.guess(ink, name), name);
-        if (pattern && senses.reader.confirms(ink, *pattern)) found.push_back({mark.box, "OCR"});
+        const auto pattern = pattern_around(recognizers.reader.guess(ink, name), name);
+        if (pattern && recognizers.reader.confirms(ink, *pattern)) found.push_back({mark.box, "OCR"});
     }
     return found;
 }

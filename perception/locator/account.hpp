@@ -8,6 +8,6 @@ namespace stillclick {
 bool has_name(std::string_view text, std::string_view name);
 
 /// The marks that are proven to hold the name whole.
-std::vector<Sighting> find_name(const View& view, const std::string& name, const Senses& senses);
+std::vector<Sighting> find_name(const View& view, const std::string& name, const Recognizers& recognizers);
 
 }  // namespace stillclick

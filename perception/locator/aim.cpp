@@ -20,42 +20,44 @@ bool on_inner_panel(const View& view, const Rect& box, Point point) {
     return panel && encloses(box, panel->box) && 2 * panel->box.area() < box.area();
 }
 
-Aim middle_of(const Query& query, const Thing& thing) {
+Aim middle_of(const Query& query, const Match& match) {
     const bool means_the_box = query.target.role == Role::checkbox || query.target.role == Role::radio;
-    if (thing.toggle && (means_the_box || thing.label.empty())) {
-        return {centre(thing.toggle->box), grown(thing.toggle->box, -1, -1)};
+    if (match.toggle && (means_the_box || match.label.empty())) {
+        return {centre(match.toggle->box), grown(match.toggle->box, -1, -1)};
     }
-    const Rect& middle = thing.label.empty() ? thing.box : thing.label;
-    return {centre(middle), thing.framed || thing.label.empty() ? grown(thing.box, -3, -3) : thing.label};
+    const Rect& middle = match.label.empty() ? match.box : match.label;
+    return {centre(middle), match.framed || match.label.empty() ? grown(match.box, -3, -3) : match.label};
 }
 
-std::optional<Aim> by_label(const Recorded& recorded, const Thing& thing, const View& view, Aim aim) {
+std::optional<Aim> by_label(const Recorded& recorded, const Match& match, const View& view, Aim aim) {
     const Point was = aim.point;
-    aim.point = centre(thing.label) + (was - centre(recorded.thing.label)) * aim.scale;
-    if (touches(recorded.thing.label, was)) {
-        aim.point.y = std::clamp(aim.point.y, thing.label.y, thing.label.br().y);
+    aim.point = centre(match.label) + (was - centre(recorded.match.label)) * aim.scale;
+    if (touches(recorded.match.label, was)) {
+        aim.point.y = std::clamp(aim.point.y, match.label.y, match.label.br().y);
         return aim;
     }
     // Beside the label: on its button, or further along its row.
-    if (recorded.thing.framed) {
-        if (!touches(thing.box, aim.point)) aim.point = centre(thing.label);
+    if (recorded.match.framed) {
+        if (!touches(match.box, aim.point)) aim.point = centre(match.label);
         return aim;
     }
-    const auto panel = view.panel_around(thing.label);
+    const auto panel = view.panel_around(match.label);
     const Rect row = panel ? panel->box : view.whole();
     if (!row.contains(aim.point) || on_inner_panel(view, row, aim.point)) return {};
-    if (const auto other = occupant(view, aim.point); other && *other != thing.label) return {};
+    if (const auto other = occupant(view, aim.point); other && *other != match.label) return {};
     return aim;
 }
 
-std::optional<Aim> on_surface(const Query& query, const Thing& thing, const View& view, Aim aim) {
+std::optional<Aim> on_surface(const Query& query, const Match& match, const View& view, Aim aim) {
     const Recorded& recorded = *query.recorded;
     const Point was = aim.point;
-    aim.point = thing.box.tl() + (was - recorded.thing.box.tl()) * aim.scale;
+    aim.point = match.box.tl() + (was - recorded.match.box.tl()) * aim.scale;
     if (query.target.role == Role::text) {
-        const Rect inside = grown(thing.box, -2, -2);
+ // An arrow of a spin box stands beside its field.
+ if (!recorded.match.box.contains(was)) return Aim{match.box.br() + (was - recorded.match.box.br()) * aim.scale, {}, aim.scale};
+ const Rect inside = grown(match.box, -2, -2);
         aim.point = {std::min(aim.point.x, inside.br().x - 1), std::min(aim.point.y, inside.br().y - 1)};
-    } else if (thing.box == view.whole() && aim.scale == 1 && !same_arrangement(*recorded.view, view, recorded.live)) {
+    } else if (match.box == view.whole() && aim.scale == 1 && !same_arrangement(*recorded.view, view, recorded.live)) {
         // A surface without edges of its own may have moved along with the rest.
         const auto stands_still = [&](const Mark& mark) {
             return overlaps_any(recorded.live, mark.box) || occupant(view, centre(mark.box)) == mark.box;
@@ -63,16 +65,16 @@ std::optional<Aim> on_surface(const Query& query, const Thing& thing, const View
         if (!std::ranges::all_of(recorded.view->layout().marks, stands_still)) return {};
     }
     if (occupant(view, aim.point) && !occupant(*recorded.view, was)) return {};
-    if (on_inner_panel(view, thing.box, aim.point) && !on_inner_panel(*recorded.view, recorded.thing.box, was))
+    if (on_inner_panel(view, match.box, aim.point) && !on_inner_panel(*recorded.view, recorded.match.box, was))
         return {};
     return aim;
 }
 
-double scale_of(const Query& query, const Thing& thing, const View& view) {
-    const Thing& was = query.recorded->thing;
-    const bool labelled = !thing.label.empty() && !was.label.empty();
+double scale_of(const Query& query, const Match& match, const View& view) {
+    const Match& was = query.recorded->match;
+    const bool labelled = !match.label.empty() && !was.label.empty();
     const Rect& then = labelled ? was.label : was.box;
-    const Rect& now = labelled ? thing.label : thing.box;
+    const Rect& now = labelled ? match.label : match.box;
     if (same_place({then.tl(), now.size()}, then)) return 1;
     if (query.target.role == Role::text) return 1.0 * view.line_height() / query.recorded->view->line_height();
     return 1.0 * now.width / then.width;
@@ -80,22 +82,28 @@ double scale_of(const Query& query, const Thing& thing, const View& view) {
 
 }  // namespace
 
-std::optional<Aim> aim_at(const Query& query, const Thing& thing, const View& view) {
+std::optional<Aim> aim_at(const Query& query, const Match& match, const View& view) {
     const std::optional<Point>& at = query.target.at;
     if (!query.recorded) {
-        if (!at) return middle_of(query, thing);
+        if (!at) return middle_of(query, match);
         const bool pictured = query.label && !query.label->picture.empty() && !query.label->looks.empty();
         const Rect box =
-            pictured ? bounds(query.label->picture) + (thing.label.tl() - query.label->looks[0].box.tl()) : thing.box;
+            pictured ? bounds(query.label->picture) + (match.label.tl() - query.label->looks[0].box.tl()) : match.box;
         return touches(box, box.tl() + *at) ? std::optional(Aim{box.tl() + *at}) : std::nullopt;
     }
     const Recorded& recorded = *query.recorded;
-    Aim aim = at ? Aim{recorded.region.tl() + *at} : middle_of(query, thing);
-    aim.scale = scale_of(query, thing, view);
-    if (!at) return aim;
+    Aim aim = at ? Aim{recorded.region.tl() + *at} : middle_of(query, match);
+    aim.scale = scale_of(query, match, view);
+    if (!at) {
+        // Any point in it should do, but the person's own is known to.
+        const bool is_in_place = same_place(match.label.empty() ? match.box : match.label, match.label.empty() ? recorded.match.box : recorded.match.label);
+        const bool is_free = recorded.point && occupant(view, *recorded.point) == occupant(*recorded.view, *recorded.point);
+        if (is_in_place && is_free && recorded.view->whole() == view.whole()) aim.point = *recorded.point;
+        return aim;
+    }
     if (!touches(recorded.region, aim.point)) return {};
-    if (thing.how == "pixels") return aim;
-    return query.label ? by_label(recorded, thing, view, aim) : on_surface(query, thing, view, aim);
+    if (match.how == "pixels" || same_content(*recorded.view, view, recorded.live)) return aim;
+    return !match.label.empty() && !recorded.match.label.empty() ? by_label(recorded, match, view, aim) : on_surface(query, match, view, aim);
 }
 
 }  // namespace stillclick

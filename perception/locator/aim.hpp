@@ -12,6 +12,6 @@ struct Aim {
 
 /// Where to act on a thing that fits the query. Nothing if the query's point is outside it, or if a place that was
 /// empty when recorded has something in it now.
-std::optional<Aim> aim_at(const Query& query, const Thing& thing, const View& view);
+std::optional<Aim> aim_at(const Query& query, const Match& match, const View& view);
 
 }  // namespace stillclick

@@ -50,27 +50,27 @@ std::vector<Rect> as_recorded(const Query& query, const View& view) {
 
 }  // namespace
 
-std::vector<Thing> blank_things(const Query& query, const View& view) {
-    std::vector<Thing> things;
+std::vector<Match> unlabelled_matches(const Query& query, const View& view) {
+    std::vector<Match> matches;
     const Role role = query.target.role.value_or(Role::area);
     if (role == Role::checkbox || role == Role::radio) {
-        for (const Toggle& toggle : view.layout().toggles) things.push_back({.box = toggle.box, .toggle = toggle});
+        for (const Toggle& toggle : view.layout().toggles) matches.push_back({.box = toggle.box, .toggle = toggle});
     } else if (query.recorded) {
-        for (const Rect& box : as_recorded(query, view)) things.push_back({.box = box});
+        for (const Rect& box : as_recorded(query, view)) matches.push_back({.box = box});
     } else if (role == Role::text || role == Role::combobox) {
-        for (const Rect& box : fields_in(view)) things.push_back({.box = box});
-        if (things.empty() && query.near.empty()) things.push_back({.box = dominant_panel(view)});
+        for (const Rect& box : fields_in(view)) matches.push_back({.box = box});
+        if (matches.empty() && query.near.empty()) matches.push_back({.box = dominant_panel(view)});
     } else if (role == Role::button) {
         for (const Panel& panel : view.layout().panels) {
             const auto button = as_button(view, panel.box);
-            if (button && std::ranges::find(things, button->label, &Thing::label) == things.end()) {
-                things.push_back(*button);
+            if (button && std::ranges::find(matches, button->label, &Match::label) == matches.end()) {
+                matches.push_back(*button);
             }
         }
     } else if (role == Role::area) {
-        things.push_back({.box = dominant_panel(view)});
+        matches.push_back({.box = dominant_panel(view)});
     }
-    return things;
+    return matches;
 }
 
 }  // namespace stillclick

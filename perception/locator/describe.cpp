@@ -1,6 +1,7 @@
 #include "perception/locator/describe.hpp"
 
 #include "perception/locator/find.hpp"
+#include "base/text.hpp"
 
 namespace stillclick {
 namespace {
@@ -8,29 +9,35 @@ namespace {
 constexpr size_t most_anchors = 3;
 constexpr size_t most_anchors_tried = 8;
 
+bool starts_with_letter(const std::string& text) { return !text.empty() && is_letter(to_utf32(text).front()); }
+
 /// Builds one description, testing each addition against the view.
 class Describer {
 public:
     Describer(const Sight& sight, const Subject& subject, Point point, const Namer& namer)
-        : sight_(sight), view_(*sight.view), thing_(subject.thing), namer_(namer) {
-        region_ = thing_.box | Rect(point, Size(1, 1));
+        : sight_(sight), view_(*sight.view), match_(subject.match), element_(subject.element), namer_(namer), point_(point) {
+        region_ = match_.box | Rect(point, Size(1, 1));
         target_.role = subject.role;
         if (subject.point_matters) target_.at = point - region_.tl();
-        if (thing_.toggle) target_.checked = thing_.toggle->on;
-        if (!thing_.label.empty()) {
-            label_ = namer.name(sight.view, thing_.label, sight.widgets);
-            target_.label = label_->label;
-        }
+        if (match_.toggle) target_.checked = match_.toggle->on;
+        if (!match_.label.empty()) label_ = namer.name(sight.view, match_.label, *sight.tree);
+        // What shows nothing, or something that cannot be written down, still has its name.
+        const bool has_name = element_ && !element_->name.empty() && !subject.role;
+        if (has_name && (!label_ || !label_->is_text())) label_ = namer.name(element_->name, label_ ? label_->look : Look{});
+        if (label_) target_.label = label_->label;
     }
 
     std::optional<Description> describe(bool anchored) {
+        if (label_ && label_->fleeting) return {};
         if (needs_caption() || anchored) add_caption(anchored);
+        if (anchors_.empty() && element_) add_identifier();
+ if (target_.role == Role::area && !is_unique(anchors_)) add_title();
         if (!is_unique(anchors_)) add_role();
-        if (!is_unique(anchors_)) add_row();
+        if (!is_unique(anchors_) && element_) add_own_name();
+ if (!is_unique(anchors_)) add_row();
         if (!is_unique(anchors_)) add_headings();
-        if (!is_unique(anchors_) && !add_count()) return {};
-
-        return described(anchors_);
+        if (!is_unique(anchors_)) add_count();
+ return proven(anchors_);
     }
 
 private:
@@ -38,38 +45,52 @@ private:
         Description made{target_, region_, anchors};
         for (const Name& anchor : anchors) made.target.near.push_back(anchor.label);
         if (label_) made.names.insert(made.names.begin(), *label_);
+        made.noted = {.region = region_, .point = point_};
         return made;
     }
 
-    bool is_unique(const std::vector<Name>& anchors) const {
-        Query tried = described(anchors).query();
-        return attach_recording(tried, {.view = sight_.view, .region = region_});
+    /// The description, with what must be noted for it, if the player's search finds the subject by it and no other.
+    std::optional<Description> proven(const std::vector<Name>& anchors) const {
+        Description made = described(anchors);
+        Query tried = made.query();
+        if (!element_) return attach_recording(tried, {.view = sight_.view, .region = region_}) ? std::optional(made) : std::nullopt;
+        const Finding finding = search(anchors);
+        if (finding.matches.size() != 1 || !finding.doubtful.empty()) return {};
+        const Match& found = finding.matches.front();
+        if (!region_.contains(centre(found.label.empty() ? found.box : found.label))) return {};
+        made.noted.box = found.box;
+        made.noted.label = found.label;
+        made.noted.twins = finding.twins;
+        return made;
     }
 
-    std::vector<Thing> fitting() const {
-        Query tried = described(anchors_).query();
+    bool is_unique(const std::vector<Name>& anchors) const { return proven(anchors).has_value(); }
+
+    Finding search(const std::vector<Name>& anchors) const {
+        Query tried = described(anchors).query();
         tried.recorded = {.view = sight_.view, .region = region_};
-        return find(tried, view_, nullptr).things;
+        const Recognizers recognizers{namer_.reader, [&]() -> auto& { return *sight_.tree; }};
+        return find_described(tried, view_, element_ ? &recognizers : nullptr);
     }
 
     /// The marks that could be anchors and pass the test, nearest first. Buttons come and go, and are the last resort.
     std::vector<Rect> neighbours(const auto& test) const {
         std::vector<Rect> marks = view_.marks_in(view_.whole());
         std::erase_if(marks, [&](const Rect& mark) {
-            const bool inside = label_ ? mark == thing_.label : overlaps(mark, thing_.box);
+            const bool inside = label_ ? mark == match_.label : overlaps(mark, match_.box);
             const auto moves = [&](const Rect& area) { return !caret_sized(area) && overlaps(area, mark); };
             return inside || mark.height < 5 || std::ranges::any_of(sight_.live, moves) || !test(mark);
         });
-        std::ranges::sort(marks, {}, [&](const Rect& mark) { return cv::norm(gap(mark, thing_.box)); });
+        std::ranges::sort(marks, {}, [&](const Rect& mark) { return cv::norm(gap(mark, match_.box)); });
         marks.resize(std::min(marks.size(), most_anchors_tried));
-        std::ranges::stable_partition(marks, [&](const Rect& mark) { return !thing_around(view_, mark).framed; });
+        std::ranges::stable_partition(marks, [&](const Rect& mark) { return !match_around(view_, mark).framed; });
         return marks;
     }
 
     std::vector<Name> named(const std::vector<Rect>& marks) const {
         std::vector<Name> names;
         for (const Rect& mark : marks) {
-            Name name = namer_.name(sight_.view, mark, sight_.widgets);
+            Name name = namer_.name(sight_.view, mark, *sight_.tree);
             if (!name.fleeting) names.push_back(std::move(name));
         }
         return names;
@@ -77,7 +98,7 @@ private:
 
     /// The list, card or form that the thing stands in.
     Rect container() const {
-        Rect own = thing_.box;
+        Rect own = match_.box;
         if (const auto field = own_field()) own = *field;
         const auto panel = view_.panel_around(grown(own, 4, 0));
         return panel ? panel->box : view_.whole();
@@ -85,22 +106,23 @@ private:
 
     /// The field or drop-down box that the thing is, or whose text it is.
     std::optional<Rect> own_field() const {
-        if (thing_.framed || thing_.toggle || target_.role == Role::area) return {};
-        if (!label_) return thing_.box;
+        if (match_.framed || match_.toggle || target_.role == Role::area) return {};
+ if (element_ && label_) return element_->role == Role::combobox ? std::optional(match_.box) : std::nullopt;
+        if (!label_) return match_.box;
         for (const Rect& field : fields_in(view_)) {
-            const bool holds_little = field.height < 4 * thing_.label.height && view_.marks_in(field).size() <= 3;
-            if (encloses(field, thing_.label) && holds_little) return field;
+            const bool holds_little = field.height < 4 * match_.label.height && view_.marks_in(field).size() <= 3;
+            if (encloses(field, match_.label) && holds_little) return field;
         }
         return {};
     }
 
     bool needs_caption() const {
-        return (own_field() && 3 * thing_.box.area() < view_.whole().area()) || (thing_.toggle && !label_);
+        return (own_field() && 3 * match_.box.area() < view_.whole().area()) || (match_.toggle && !label_);
     }
 
     /// Another field could take this one's place and text, so a field is bound to its caption even without a twin.
     void add_caption(bool anywhere) {
-        const Rect field = own_field().value_or(thing_.box);
+        const Rect field = own_field().value_or(match_.box);
         const Rect within = container();
         const auto is_plain = [&](const Rect& mark) {
             const auto panel = view_.panel_around(mark);
@@ -122,16 +144,74 @@ private:
     }
 
     void add_role() {
-        if (target_.role || !thing_.framed) return;
-        const size_t twins = fitting().size();
-        target_.role = Role::button;
-        if (fitting().size() == twins) target_.role.reset();
+        if (target_.role || (!match_.framed && !element_)) return;
+        const size_t twins = search(anchors_).matches.size();
+        target_.role = element_ ? element_->role : Role::button;
+        const size_t left = search(anchors_).matches.size();
+        if (left == twins || left == 0) target_.role.reset();
+    }
+
+    /// A lane or a pane among others of its size goes by the first text in it.
+    void add_title() {
+        const Rect title = first_words(view_.marks_in(match_.box));
+        if (wordy(title)) keep_telling(named({title}), 1);
+    }
+
+    /// A field's name need not be shown, as that of a search box is not once it holds a text.
+    void add_own_name() {
+        if (label_ || element_->name.empty()) return;
+        const Name name = namer_.name(element_->name, {});
+        if (!name.fleeting && is_unique({name})) anchors_ = {name};
+    }
+
+    /// Binds what is in a row or on a card to the text that identifies that: a name before a price or a date. In a list
+    /// it does so even without a twin, since another row may be all that is left next time.
+    void add_identifier() {
+        const ElementTree& tree = *sight_.tree;
+        const Element* list = tree.around(match_.box, Container::list);
+        if (element_->header || (element_->addressed && element_->value.empty())) return;
+        std::vector<const Element*> texts;
+        if (list != nullptr && element_->role != Role::menu) {
+            texts = tree.within(list->box);
+            std::erase_if(texts, [&](const Element* each) { return !in_row(each->box, match_.box) || each->header; });
+        }
+        const bool is_in_row = !texts.empty();
+        if (!is_in_row && is_unique({})) return;
+        if (!is_in_row) texts = tree.within(own_group());
+        std::erase_if(texts, [](const Element* each) { return !each->spelled || (each->role != Role::label && each->role != Role::item && each->role != Role::link); });
+        std::ranges::stable_sort(texts, {}, [](const Element* each) {
+            return std::tuple(!starts_with_letter(each->text()), each->box.y / each->box.height, each->box.x);
+        });
+        texts.resize(std::min(texts.size(), most_anchors_tried));
+        for (const Element* text : texts) {
+            // It may itself be what identifies its row, or be one of many that stand side by side.
+            if (overlaps(text->label, match_.label)) {
+                if (is_unique({})) return;
+                continue;
+            }
+            if (element_->role == Role::item && starts_with_letter(element_->text()) && is_unique({})) return;
+            const Name name = namer_.name(sight_.view, text->label, tree);
+            if (name.fleeting || !is_unique({name})) continue;
+            anchors_ = {name};
+            return;
+        }
+    }
+
+    /// The largest container around the thing that holds none of its twins.
+    Rect own_group() const {
+        const std::vector<Match> twins = search({}).matches;
+        Rect group = match_.box;
+        for (const Element* up = sight_.tree->parent_of(*element_); up != nullptr; up = sight_.tree->parent_of(*up)) {
+            if (std::ranges::count_if(twins, [&](const Match& twin) { return up->box.contains(centre(twin.box)); }) > 1) break;
+            group = up->box;
+        }
+        return group;
     }
 
     /// Any one cell of a row may be a number that another row takes over, so a few that tell it apart are kept.
     void add_row() {
         const Rect within = container();
-        const auto row = named(neighbours([&](const Rect& m) { return in_row(m, thing_.box) && encloses(within, m); }));
+        const auto row = named(neighbours([&](const Rect& m) { return in_row(m, match_.box) && encloses(within, m); }));
         if (keep_telling(row, most_anchors)) return;
         std::vector<Name> together;
         for (const Name& name : row) {
@@ -145,9 +225,9 @@ private:
     /// For cards and groups: what stands above or below it, and nearer to it than to any twin on that side.
     void add_headings() {
         const int reach = 12 * view_.line_height();
-        const auto is_above = [&](const Rect& m) { return m.br().y <= thing_.box.y && gap(m, thing_.box).y <= reach; };
+        const auto is_above = [&](const Rect& m) { return m.br().y <= match_.box.y && gap(m, match_.box).y <= reach; };
         if (keep_telling(named(neighbours(is_above)), 2)) return;
-        keep_telling(named(neighbours([&](const Rect& m) { return cv::norm(gap(m, thing_.box)) <= reach; })), 1);
+        keep_telling(named(neighbours([&](const Rect& m) { return cv::norm(gap(m, match_.box)) <= reach; })), 1);
     }
 
     /// Keeps the best of those names that each tell the thing from its twins: words before serial numbers, pictures
@@ -156,7 +236,7 @@ private:
         std::erase_if(names, [&](const Name& name) { return !is_unique({name}); });
         if (names.empty()) return false;
         const auto rank = [&](const Name& name) {
-            if (thing_around(view_, name.look.box).framed) return 3;
+            if (match_around(view_, name.look.box).framed) return 3;
             if (!name.is_text()) return wordy(name.look.box) ? 1 : 2;
             return name.text.size() <= 3 && name.text.find_first_not_of("0123456789.#") == std::string::npos ? 2 : 0;
         };
@@ -167,21 +247,18 @@ private:
         return true;
     }
 
-    bool add_count() {
+    void add_count() {
         target_.nth = 1;
-        Query tried = described(anchors_).query();
-        tried.recorded = {.view = sight_.view, .region = region_};
-        const auto twins = static_cast<int>(find(tried, view_, nullptr).twins);
-        for (; *target_.nth <= twins; ++*target_.nth) {
-            if (is_unique(anchors_)) return true;
-        }
-        return false;
+        const auto twins = static_cast<int>(search(anchors_).twins);
+        while (*target_.nth < twins && !is_unique(anchors_)) ++*target_.nth;
     }
 
     const Sight& sight_;
     const View& view_;
-    const Thing& thing_;
+    const Match& match_;
+    const std::optional<Element>& element_;
     const Namer& namer_;
+    Point point_;
     Rect region_;
     Target target_;
     std::optional<Name> label_;
@@ -198,11 +275,21 @@ Query Description::query() const {
     return made;
 }
 
+Query Description::query(const SharedView& view, const std::vector<Rect>& live) const {
+    Query made = query();
+    attach_recording(made, {.view = view, .region = region, .live = live, .match = {noted.box, noted.label}, .twins = noted.twins, .point = noted.point});
+    return made;
+}
+
 Description describe_subject(const Sight& sight, const Subject& subject, Point point, const Namer& namer,
                              bool anchored) {
     if (auto found = Describer(sight, subject, point, namer).describe(anchored)) return *found;
+    if (subject.element) {
+        const Subject in_pixels = subject_at(ElementTree(sight.view), point, false);
+        if (auto found = Describer(sight, in_pixels, point, namer).describe(anchored)) return *found;
+    }
     if (auto found = Describer(sight, surface_at(*sight.view, point), point, namer).describe(false)) return *found;
-    return {{.role = Role::area, .at = point}, sight.view->whole()};
+    return {{.role = Role::area, .at = point}, sight.view->whole(), {}, {.region = sight.view->whole(), .point = point}};
 }
 
 }  // namespace stillclick

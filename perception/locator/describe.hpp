@@ -1,6 +1,6 @@
 #pragma once
 
-#include "perception/elements/subject.hpp"
+#include "perception/locator/subject.hpp"
 #include "perception/locator/naming.hpp"
 #include "perception/locator/query.hpp"
 
@@ -10,15 +10,18 @@ struct Description {
     Target target;
     Rect region;
     std::vector<Name> names;  ///< its label, if it has one, and then what it is near
+    NotedTarget noted;
 
     /// How the player would look for it, once it is attached to its recording.
     Query query() const;
+    /// The same, attached to the view that it was described on.
+    Query query(const SharedView& view, const std::vector<Rect>& live) const;
 };
 
 /// A view, with what else is known of it.
 struct Sight {
     SharedView view;
-    std::vector<Widget> widgets;
+    SharedTree tree;
     std::vector<Rect> live;
 };
 

@@ -1,7 +1,7 @@
 #include "perception/locator/effects.hpp"
 
 #include "perception/elements/message.hpp"
-#include "perception/elements/thing.hpp"
+#include "perception/elements/match.hpp"
 #include "perception/locator/novelty.hpp"
 
 namespace stillclick {
@@ -40,18 +40,42 @@ bool is_listed_in_dialog(const Window& window, const View& view, const Rect& mar
     return window.kind == WindowKind::dialog && is_listed(view, mark);
 }
 
+size_t count_of(const std::string& text, const ElementTree& tree) {
+    return std::ranges::count_if(tree.elements(), [&](const Element& each) { return each.accessible && each.text() == text; });
+}
+
+/// Whether the toolkit says that the mark is an icon, or a text that was there before: hidden, greyed out or unselected.
+bool is_scenery(const Rect& mark, const ElementTree& now, const ElementTree* before) {
+    const Element* owner = now.owner_of(mark);
+    if (owner == nullptr) return false;
+    if (!owner->spelled) return owner->role != Role::text && !wordy(mark);
+    return before != nullptr && count_of(owner->text(), *before) >= count_of(owner->text(), now);
+}
+
+/// Messages come first, and the labels of controls last.
+int rank_of(const Rect& mark, const ElementTree& tree) {
+    if (tree.around(mark, Container::message) != nullptr) return 0;
+    const Element* element = tree.at(centre(mark));
+    const Role role = element != nullptr ? element->role : Role::label;
+    const bool is_control = role == Role::button || role == Role::tab || role == Role::menu;
+    return is_control || match_around(tree.view(), mark).framed ? 2 : 1;
+}
+
 std::vector<Rect> appeared_in(const Window& window, const Observation& before, const Observation& after,
                               const EffectHints& hints) {
     const View& view = after.view(window);
     const bool is_new_dialog = window.kind == WindowKind::dialog && before.window(window.id) == nullptr;
-    std::vector<Rect> marks =
-        is_new_dialog ? message_marks(view, hints.widgets(window)) : new_marks(view, before, window.id);
+    std::vector<Rect> marks = is_new_dialog ? message_marks(*hints.tree(after, window)) : new_marks(view, before, window.id);
+    if (marks.empty()) return marks;
+    const SharedTree tree = hints.tree(after, window);
+    const Window* was = before.window(window.id);
+    const SharedTree tree_before = was != nullptr && was->ours ? hints.tree(before, *was) : nullptr;
     std::erase_if(marks, [&](const Rect& mark) {
         return mark.height < 5 || mark.width < 3 || is_cut(after, window, mark) || is_masked(view.ink(mark)) ||
-               is_listed_in_dialog(window, view, mark) || (hints.counts && !hints.counts(window, mark));
+               is_listed_in_dialog(window, view, mark) || is_scenery(mark, *tree, tree_before.get()) || (hints.counts && !hints.counts(window, mark));
     });
     if (hints.scrolled && marks.size() > 1) return {};
-    std::ranges::stable_partition(marks, [&](const Rect& mark) { return !thing_around(view, mark).framed; });
+    std::ranges::stable_sort(marks, {}, [&](const Rect& mark) { return rank_of(mark, *tree); });
     marks.resize(std::min(marks.size(), is_titled(window) ? most_read : most_texts));
     return marks;
 }
@@ -92,9 +116,9 @@ std::vector<Effect> texts_appeared(const Observation& before, const Observation&
     std::vector<Effect> texts;
     for (const Window* window : after.app_windows()) {
         const std::vector<Rect> marks = appeared_in(*window, before, after, hints);
-        const std::vector<Widget> widgets = marks.empty() ? std::vector<Widget>{} : hints.widgets(*window);
+        
         for (const Rect& mark : marks) {
-            Name name = namer.name(after.views.at(window->id), mark, widgets, hints.typed);
+            Name name = namer.name(after.views.at(window->id), mark, *hints.tree(after, *window), hints.typed);
             const auto is_same = [&](const Effect& other) { return other.name->label == name.label; };
             if (name.fleeting || std::ranges::any_of(texts, is_same) || !(is_titled(*window) || name.is_text()))
                 continue;
@@ -119,12 +143,15 @@ std::optional<Effect> text_gone(const Observation& before, const Observation& af
             };
             if (!wordy(mark) || is_cut(before, *was, mark) || std::ranges::any_of(after.views, still_shows)) continue;
             if (is_listed_in_dialog(*was, before.view(*was), mark)) continue;
-            Name name = namer.name(before.views.at(was->id), mark, {});
+            const SharedTree tree = hints.tree(after, *window);
+            if (is_scenery(mark, *hints.tree(before, *was), tree.get())) continue;
+            if (tree->around(mark, Container::dialog) != nullptr && hints.tree(before, *was)->around(mark, Container::dialog) == nullptr) continue;
+            Name name = namer.name(before.views.at(was->id), mark, *hints.tree(before, *was));
             if (!name.is_text() || name.fleeting) continue;
             // Selected or emboldened text has other ink, and has not gone.
-            const std::vector<Widget> widgets = hints.widgets(*window);
-            const Senses senses{namer.reader, [&]() -> auto& { return widgets; }};
-            if (!find_label(name.wanted(), after.view(*window), &senses).empty()) continue;
+            
+            const Recognizers recognizers{namer.reader, [&]() -> auto& { return *tree; }};
+            if (!find_label(name.wanted(), after.view(*window), &recognizers).empty()) continue;
             return Effect{Absent{{.label = name.label}}, was->id, std::move(name)};
         }
     }

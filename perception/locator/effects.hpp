@@ -13,7 +13,7 @@ struct Effect {
 };
 
 struct EffectHints {
-    std::function<std::vector<Widget>(const Window&)> widgets;
+    std::function<SharedTree(const Observation&, const Window&)> tree;
     /// Turns away marks that the input did not bring about, such as a clock's or a tooltip's.
     std::function<bool(const Window&, const Rect&)> counts;
     std::string typed;

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "perception/elements/tree.hpp"
 #include "perception/locator/blanks.hpp"
 #include "perception/locator/nearness.hpp"
 #include "perception/vision/compare.hpp"
@@ -14,31 +13,53 @@
 namespace stillclick {
 namespace {
 
-bool shows_the_recording(const Recorded& recorded, const View& view) {
-    if (recorded.thing.box.empty() || recorded.view->whole() != view.whole()) return false;
-    // What the description rests on is compared even where it was seen to move by itself.
+/// What the description rests on is compared even where it was seen to move by itself.
+std::vector<Rect> masks_of(const Recorded& recorded) {
     std::vector<Rect> masks = recorded.live;
     std::erase_if(masks, [&](const Rect& mask) {
-        return mask.width > 3 && (overlaps(mask, recorded.thing.label) || overlaps_any(recorded.thing.anchors, mask));
+        return mask.width > 3 && (overlaps(mask, recorded.match.label) || overlaps_any(recorded.match.anchors, mask));
     });
+    return masks;
+}
+
+bool shows_the_recording(const Recorded& recorded, const View& view) {
+    if (recorded.view->whole() != view.whole()) return false;
+    const std::vector<Rect> masks = masks_of(recorded);
     return masks.empty() ? view.is_copy_of(*recorded.view)
                          : differences(recorded.view->pixels(), view.pixels(), masks).empty();
 }
 
+Finding as_recorded(const Recorded& recorded, std::string_view how) {
+    Finding finding{.matches = {recorded.match}, .twins = recorded.twins, .equal_pixels = how == "pixels"};
+    finding.matches.front().how = how;
+    return finding;
+}
+
+Match match_for(const Sighting& sighting, const View& view, const Recognizers* recognizers) {
+    const Element* element = sighting.element;
+    const bool shows_nothing = element != nullptr && element->label.empty();
+    Match match = shows_nothing ? Match{.box = element->box} : match_around(view, sighting.box);
+    match.how = sighting.how;
+    if (recognizers != nullptr && (element == nullptr || element->role == Role::label))
+        element = recognizers->tree().control_of(sighting.box);
+    if (element != nullptr) match.widget = *element;
+    return match;
+}
+
 void turn_down(Finding& finding, const Query& query, const std::string& why, const auto& condition) {
-    std::erase_if(finding.things, [&](const Thing& thing) {
-        if (!condition(thing)) return false;
+    std::erase_if(finding.matches, [&](const Match& match) {
+        if (!condition(match)) return false;
         const Target bare{.label = query.target.label, .role = query.target.label ? std::nullopt : query.target.role};
-        finding.misses.push_back({describe(bare), thing.box, why});
+        finding.misses.push_back({describe(bare), match.box, why});
         return true;
     });
 }
 
-bool has_role(const Thing& thing, Role role, const View& view) {
-    if (thing.widget && thing.widget->role != Role::area) return thing.widget->role == role;
-    if (role == Role::checkbox || role == Role::radio) return thing.toggle.has_value();
-    if (role == Role::text) return overlaps_any(fields_in(view), thing.label);
-    return role == Role::button ? thing.framed : !thing.framed && !thing.toggle;
+bool has_role(const Match& match, Role role, const View& view) {
+    if (match.widget && match.widget->role != Role::area) return match.widget->role == role;
+    if (role == Role::checkbox || role == Role::radio) return match.toggle.has_value();
+    if (role == Role::text) return overlaps_any(fields_in(view), match.label);
+    return role == Role::button ? match.framed : !match.framed && !match.toggle;
 }
 
 void keep_role(Finding& finding, const Query& query, const View& view) {
@@ -46,132 +67,142 @@ void keep_role(Finding& finding, const Query& query, const View& view) {
     // A flat button cannot be told from plain text by its pixels, so there the role only chooses between twins. That
     // is not enough if the recording had such a twin: it would be all that is left once the target has gone.
     const bool had_twin = query.recorded && find_label(*query.label, *query.recorded->view, nullptr).size() > 1;
-    const bool any = std::ranges::any_of(finding.things, [&](const Thing& t) { return has_role(t, role, view); });
+    const bool any = std::ranges::any_of(finding.matches, [&](const Match& t) { return has_role(t, role, view); });
     const bool visible = role == Role::checkbox || role == Role::radio || role == Role::text;
-    turn_down(finding, query, fmt::format("it is no {}", name_of(role)), [&](const Thing& thing) {
-        return !has_role(thing, role, view) && (any || had_twin || visible || thing.widget);
+    turn_down(finding, query, fmt::format("it is no {}", name_of(role)), [&](const Match& match) {
+        return !has_role(match, role, view) && (any || had_twin || visible || match.widget);
     });
 }
 
-size_t words_on(const Thing& button, const View& view) {
+size_t words_on(const Match& button, const View& view) {
     return std::ranges::count_if(view.marks_in(button.box), wordy);
 }
 
-void find_labelled(Finding& finding, const Query& query, const View& view, const Senses* senses,
+void find_labelled(Finding& finding, const Query& query, const View& view, const Recognizers* recognizers,
                    const MarkFilter& filter) {
-    for (const Sighting& sighting : find_label(*query.label, view, senses, filter)) {
+    for (const Sighting& sighting : find_label(*query.label, view, recognizers, filter)) {
         if (!sighting.proven) {
             finding.doubtful.push_back(sighting.box);
             continue;
         }
-        Thing thing = thing_around(view, sighting.box);
-        thing.how = sighting.how;
-        const Widget* widget = senses != nullptr ? control_of(senses->widgets(), sighting.box) : nullptr;
-        if (widget != nullptr) thing.widget = *widget;
-        finding.things.push_back(std::move(thing));
-    }
+        finding.matches.push_back(match_for(sighting, view, recognizers));
+}
     // A heading with a button's text was in another font when recorded, and so needed no telling apart then.
-    const auto is_same_kind = [&](const Thing& thing) { return thing.framed == query.recorded->thing.framed; };
-    if (senses != nullptr && query.recorded && std::ranges::any_of(finding.things, is_same_kind)) {
+    const auto is_same_kind = [&](const Match& match) { return match.framed == query.recorded->match.framed; };
+    if (recognizers != nullptr && query.recorded && !query.recorded->match.box.empty() && std::ranges::any_of(finding.matches, is_same_kind)) {
         turn_down(finding, query, "it is another kind of thing", std::not_fn(is_same_kind));
     }
     if (query.target.role) keep_role(finding, query, view);
-    if (query.recorded && query.recorded->thing.framed) {
-        const size_t words = std::max<size_t>(1, words_on(query.recorded->thing, *query.recorded->view));
+    if (query.recorded && query.recorded->match.framed) {
+        const size_t words = std::max<size_t>(1, words_on(query.recorded->match, *query.recorded->view));
         turn_down(finding, query, "it has more text on it",
-                  [&](const Thing& thing) { return thing.framed && words_on(thing, view) > words; });
+                  [&](const Match& match) { return match.framed && match.how != "accessibility" && words_on(match, view) > words; });
     }
 }
 
-void narrow(Finding& finding, const Query& query, const View& view, const Senses* senses) {
-    for (size_t index = 0; index < query.near.size() && !finding.things.empty(); ++index) {
-        auto kept = things_near(finding.things, query.near[index], query, view, senses);
+void narrow(Finding& finding, const Query& query, const View& view, const Recognizers* recognizers) {
+    for (size_t index = 0; index < query.near.size() && !finding.matches.empty(); ++index) {
+        auto kept = matches_near(finding.matches, query.near[index], query, view, recognizers);
         turn_down(finding, query, "it is not near " + describe(query.target.near[index]),
-                  [&](const Thing& thing) { return std::ranges::find(kept, thing.box, &Thing::box) == kept.end(); });
-        finding.things = std::move(kept);
+                  [&](const Match& match) { return std::ranges::find(kept, match.box, &Match::box) == kept.end(); });
+        finding.matches = std::move(kept);
         finding.doubtful.clear();
     }
-    std::ranges::sort(finding.things, {}, [](const Thing& thing) { return thing.box.y; });
-    for (auto row = finding.things.begin(); row != finding.things.end();) {
-        const auto end = std::find_if(row, finding.things.end(), [&](auto& t) { return !in_row(t.box, row->box); });
-        std::ranges::sort(row, end, {}, [](const Thing& thing) { return thing.box.x; });
+    std::ranges::sort(finding.matches, {}, [](const Match& match) { return match.box.y; });
+    for (auto row = finding.matches.begin(); row != finding.matches.end();) {
+        const auto end = std::find_if(row, finding.matches.end(), [&](auto& t) { return !in_row(t.box, row->box); });
+        std::ranges::sort(row, end, {}, [](const Match& match) { return match.box.x; });
         row = end;
     }
-    finding.twins = finding.things.size();
+    finding.twins = finding.matches.size();
     if (!query.target.nth) return;
     // Counting means nothing once a twin has come or gone.
-    const bool counted = !query.recorded || query.recorded->thing.box.empty() || query.recorded->twins == finding.twins;
+    const bool counted = !query.recorded || query.recorded->match.box.empty() || query.recorded->twins == finding.twins;
     const auto nth = static_cast<size_t>(*query.target.nth);
     if (counted && nth <= finding.twins) {
-        finding.things = {finding.things[nth - 1]};
+        finding.matches = {finding.matches[nth - 1]};
     } else {
-        turn_down(finding, query, fmt::format("it is one of {}", finding.twins), [](const Thing&) { return true; });
+        turn_down(finding, query, fmt::format("it is one of {}", finding.twins), [](const Match&) { return true; });
     }
 }
 
-Finding find_blank(const Query& query, const View& view, const Senses* senses) {
+Finding find_blank(const Query& query, const View& view, const Recognizers* recognizers) {
     Finding finding;
-    if (senses != nullptr && query.target.role != Role::area) {
-        for (const Widget& widget : senses->widgets()) {
-            if (widget.role != query.target.role) continue;
-            finding.things.push_back({.box = widget.box, .widget = widget, .how = "accessibility"});
+    if (recognizers != nullptr && query.target.role != Role::area) {
+        for (const Element& element : recognizers->tree().elements()) {
+            if (!element.accessible || element.covered || element.role != query.target.role) continue;
+            finding.matches.push_back({.box = element.box, .widget = element, .how = "accessibility"});
         }
-        narrow(finding, query, view, senses);
-        if (!finding.things.empty()) return finding;
+        narrow(finding, query, view, recognizers);
+        if (!finding.matches.empty()) return finding;
     }
-    finding = {.things = blank_things(query, view)};
-    narrow(finding, query, view, senses);
+    finding = {.matches = unlabelled_matches(query, view)};
+    narrow(finding, query, view, recognizers);
     return finding;
 }
 
 /// A field is named by the label beside it as much as by the text in it.
-Finding find_field_by_caption(Query query, const View& view, const Senses* senses) {
+Finding find_field_by_caption(Query query, const View& view, const Recognizers* recognizers) {
     query.target.near.push_back(*std::exchange(query.target.label, std::nullopt));
     query.near.push_back(*std::exchange(query.label, std::nullopt));
-    return find_blank(query, view, senses);
+    return find_blank(query, view, recognizers);
 }
 
 }  // namespace
 
-Finding find(const Query& query, const View& view, const Senses* senses, const MarkFilter& filter) {
-    if (query.recorded && !filter && shows_the_recording(*query.recorded, view)) {
-        Finding finding{.things = {query.recorded->thing}, .twins = query.recorded->twins, .equal_pixels = true};
-        finding.things.front().how = "pixels";
-        return finding;
-    }
-    if (!query.label) return find_blank(query, view, senses);
+Finding find_described(const Query& query, const View& view, const Recognizers* recognizers, const MarkFilter& filter) {
+    if (!query.label) return find_blank(query, view, recognizers);
     Finding finding;
-    find_labelled(finding, query, view, senses, filter);
-    narrow(finding, query, view, senses);
-    if (finding.things.empty() && query.target.role == Role::text && !query.recorded) {
-        return find_field_by_caption(query, view, senses);
+    find_labelled(finding, query, view, recognizers, filter);
+    narrow(finding, query, view, recognizers);
+    if (finding.matches.empty() && query.target.role == Role::text && !query.recorded) {
+        return find_field_by_caption(query, view, recognizers);
     }
+    return finding;
+}
+
+Finding find(const Query& query, const View& view, const Recognizers* recognizers, const MarkFilter& filter) {
+    if (!query.recorded || query.recorded->match.box.empty() || filter) return find_described(query, view, recognizers, filter);
+    const Recorded& recorded = *query.recorded;
+    if (shows_the_recording(recorded, view)) return as_recorded(recorded, "pixels");
+    Finding finding;
+    if (!recorded.needs_tree || recognizers != nullptr) finding = find_described(query, view, recognizers, {});
+    // Hover or a selection may change how the marks are cut, and not what the window shows.
+    if (finding.matches.size() != 1 && same_content(*recorded.view, view, masks_of(recorded))) return as_recorded(recorded, "shapes");
     return finding;
 }
 
 bool attach_recording(Query& query, Recorded recorded) {
     query.recorded = std::move(recorded);
     Recorded& own = *query.recorded;
+    const Match noted = std::exchange(own.match, {});
+    const size_t noted_twins = own.twins;
     const Finding finding = find(query, *own.view, nullptr);
-    if (finding.things.size() == 1) {
-        const Thing& thing = finding.things.front();
-        if (own.region.contains(centre(query.label ? thing.label : thing.box))) {
-            own.thing = thing;
+    if (finding.matches.size() == 1) {
+        const Match& match = finding.matches.front();
+        if (own.region.contains(centre(query.label ? match.label : match.box))) {
+            own.match = match;
             own.twins = finding.twins;
             return true;
         }
     }
+    if (!noted.box.empty()) {
+        own.match = noted;
+        own.twins = noted_twins;
+        own.needs_tree = true;
+        return true;
+    }
     // A field without a border is known to the accessibility tree alone. Equal pixels still prove where it is.
     const auto unedited = [](const Wanted& anchor) { return !anchor.looks.empty(); };
-    if (!query.label && !query.target.nth && finding.things.empty() && std::ranges::all_of(query.near, unedited)) {
-        own.thing = {.box = own.region};
+    if (!query.label && !query.target.nth && finding.matches.empty() && std::ranges::all_of(query.near, unedited)) {
+        own.match = {.box = own.region};
         return true;
     }
     query.recorded.reset();
     return false;
 }
 
-std::vector<NearMiss> nearest_misses(const Query& query, const View& view, const Senses& senses) {
+std::vector<NearMiss> nearest_misses(const Query& query, const View& view, const Recognizers& recognizers) {
     constexpr size_t most_read = 80;
     constexpr size_t most_named = 3;
     if (!query.label) return {};
@@ -189,7 +220,7 @@ std::vector<NearMiss> nearest_misses(const Query& query, const View& view, const
 
     std::multimap<size_t, NearMiss> ranked;
     for (const Rect& mark : marks) {
-        const std::string text = senses.reader.guess(view.ink(mark), wanted);
+        const std::string text = recognizers.reader.guess(view.ink(mark), wanted);
         const size_t apart = text.find(wanted) == std::string::npos ? edit_distance(text, wanted) : 1;
         if (text.empty() || 2 * apart > to_utf32(wanted).size()) continue;
         const bool same = query.label->text->matches(text);

@@ -2,8 +2,7 @@
 
 #include "base/text.hpp"
 #include "perception/elements/parts.hpp"
-#include "perception/elements/thing.hpp"
-#include "perception/elements/tree.hpp"
+#include "perception/elements/match.hpp"
 #include "perception/vision/compare.hpp"
 
 namespace stillclick {
@@ -19,20 +18,35 @@ std::string longest_piece(const Pattern& pattern) {
     return *std::ranges::max_element(pattern.pieces(), {}, &std::string::size);
 }
 
-void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const View& view, const Senses& senses,
-                 const std::vector<Rect>& marks) {
-    const std::vector<Widget>& widgets = senses.widgets();
-    for (const Widget& widget : widgets) {
-        if (!text.matches(widget.role == Role::text ? widget.value : widget.name)) continue;
-        for (const Rect& mark : marks) {
-            if (!overlaps(widget.box, mark) || is_sighted(found, mark)) continue;
-            const auto claim = claimed_text(widgets, view, mark);
-            if (claim && text.matches(*claim) &&
-                bears_out(senses.reader, text_ink(mark, view, senses.reader), *claim)) {
-                found.push_back({mark, "accessibility"});
-            }
+void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const Recognizers& recognizers, const MarkFilter& filter) {
+    const ElementTree& tree = recognizers.tree();
+    // One icon may serve for several things, which their names tell apart.
+    std::erase_if(found, [&](const Sighting& each) {
+        const Element* owner = tree.owner_of(each.box);
+        return owner != nullptr && !owner->spelled && !wordy(each.box) && owner->role == Role::button &&
+               !text.matches(owner->name) && !text.matches(recognizers.reader.guess(tree.view().ink(each.box)));
+    });
+    for (const Element& element : tree.elements()) {
+        if (!element.accessible || element.covered || element.is_container()) continue;
+        const bool by_text = !element.text().empty() && !element.label.empty() && text.matches(element.text());
+        // A field's name is mostly that of its caption, which is found as itself.
+        const bool by_name = !element.name.empty() && element.role != Role::text && text.matches(element.name);
+        if (!by_text && !by_name) continue;
+        const Rect& box = element.label.empty() ? element.box : element.label;
+        const auto known = std::ranges::find_if(found, [&](const Sighting& each) { return overlaps(each.box, box); });
+        if (known != found.end()) {
+            if (known->element == nullptr) known->element = &element;
+        } else if ((!filter || filter(box)) && !is_contradicted(element, tree.view(), recognizers.reader)) {
+            found.push_back({box, "accessibility", true, &element});
         }
     }
+    // A check box that shows nothing but its box has the name of the label beside it.
+    const auto shows_it = [](const Sighting& each) { return each.element == nullptr || each.element->spelled; };
+    if (std::ranges::none_of(found, shows_it)) return;
+    std::erase_if(found, [&](const Sighting& each) {
+        const Role role = shows_it(each) ? Role::label : each.element->role;
+        return role == Role::checkbox || role == Role::radio || role == Role::slider || role == Role::area;
+    });
 }
 
 /// Whether a mark that is not confirmed may still say the text.
@@ -109,25 +123,25 @@ void add_by_reading(std::vector<Sighting>& found, const Wanted& wanted, const Vi
     }
 }
 
-bool same_picture(const Ink& recorded, const Ink& live, const Senses* senses) {
-    return same_ink(recorded, live) || (senses != nullptr && same_shape(recorded, live));
+bool same_picture(const Ink& recorded, const Ink& live, const Recognizers* recognizers) {
+    return same_ink(recorded, live) || (recognizers != nullptr && same_shape(recorded, live));
 }
 
-bool has_companions(const Wanted& wanted, const View& view, const Rect& mark, const Senses* senses) {
+bool has_companions(const Wanted& wanted, const View& view, const Rect& mark, const Recognizers* recognizers) {
     const Rect& main = wanted.looks.front().box;
     const double scale = 1.0 * mark.width / main.width;
     return std::ranges::all_of(wanted.companions, [&](const Look& companion) {
         const Point expected = centre(mark) + (centre(companion.box) - centre(main)) * scale;
         return std::ranges::any_of(view.layout().marks, [&](const Mark& other) {
             return grown(other.box, mark.height, mark.height / 2).contains(expected) &&
-                   same_picture(companion.ink, view.ink(other.box), senses);
+                   same_picture(companion.ink, view.ink(other.box), recognizers);
         });
     });
 }
 
-std::vector<Sighting> find_picture(const Wanted& wanted, const View& view, const Senses* senses,
+std::vector<Sighting> find_picture(const Wanted& wanted, const View& view, const Recognizers* recognizers,
                                    const std::vector<Rect>& marks, std::vector<Sighting> found) {
-    if (senses != nullptr && !wanted.looks.empty()) {
+    if (recognizers != nullptr && !wanted.looks.empty()) {
         for (const Rect& mark : marks) {
             if (!is_sighted(found, mark) && same_shape(wanted.looks.front().ink, view.ink(mark))) {
                 found.push_back({mark, "scaled shapes"});
@@ -135,25 +149,24 @@ std::vector<Sighting> find_picture(const Wanted& wanted, const View& view, const
         }
     }
     if (!wanted.companions.empty()) {
-        std::erase_if(found, [&](const Sighting& each) { return !has_companions(wanted, view, each.box, senses); });
+        std::erase_if(found, [&](const Sighting& each) { return !has_companions(wanted, view, each.box, recognizers); });
     }
     return found;
 }
 
 }  // namespace
 
-bool bears_out(Reader& reader, const Ink& ink, const std::string& claim) {
-    const std::string guess = normalised(reader.guess(ink, claim));
-    const bool is_short = to_utf32(claim).size() < 5;
-    if ((guess == claim && !is_short) || reader.confirms(ink, Pattern::literal(claim))) return true;
-    if (reader.read(ink)) return false;
-    // In a font that is not installed, OCR may slip on a letter of a word. A slip in a number is not told from a
-    // change.
-    const bool is_words = !is_short && claim.find_first_of("0123456789") == std::string::npos;
-    return guess == claim || (is_words && edit_distance(guess, claim) == 1);
+bool is_contradicted(const Element& element, const View& view, Reader& reader) {
+    if (!element.spelled || !wordy(element.label) || view.marks_in(element.label).size() != 1) return false;
+    const std::string claim = normalised(element.text());
+    const Ink ink = text_ink(element.label, view, reader);
+    if (normalised(reader.guess(ink, claim)) == claim || reader.confirms(ink, Pattern::literal(claim))) return false;
+    const auto read = reader.read(ink);
+    // A control's name may lack the mark of a shortcut, or the dots that it shows.
+    return read && *read != claim && *read != claim + "..." && *read != claim + ":";
 }
 
-std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const Senses* senses,
+std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const Recognizers* recognizers,
                                  const MarkFilter& filter) {
     const auto passes = [&](const Rect& mark) { return !filter || filter(mark); };
     std::vector<Sighting> found;
@@ -175,15 +188,15 @@ std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const S
     }
 
     std::vector<Rect> marks;
-    if (senses != nullptr) {
+    if (recognizers != nullptr) {
         for (const Mark& mark : view.layout().marks) {
             if (passes(mark.box)) marks.push_back(mark.box);
         }
     }
-    if (!wanted.text) return find_picture(wanted, view, senses, marks, std::move(found));
-    if (marks.empty()) return found;
-    add_by_tree(found, *wanted.text, view, *senses, marks);
-    if (!any_proven(found)) add_by_reading(found, wanted, view, senses->reader, marks, filter != nullptr);
+    if (!wanted.text) return find_picture(wanted, view, recognizers, marks, std::move(found));
+    if (recognizers == nullptr) return found;
+    add_by_tree(found, *wanted.text, *recognizers, filter);
+    if (!any_proven(found) && !marks.empty()) add_by_reading(found, wanted, view, recognizers->reader, marks, filter != nullptr);
     return found;
 }
 

@@ -5,14 +5,15 @@
 #include "perception/elements/view.hpp"
 #include "perception/vision/reader.hpp"
 #include "platform/widgets.hpp"
+#include "perception/elements/element_tree.hpp"
 
 namespace stillclick {
 
 /// The slow ways to tell what a window means, for when its glyphs are not the recorded ones.
-struct Senses {
+struct Recognizers {
     Reader& reader;
-    /// The window's fitted accessibility tree, fetched when first asked for.
-    std::function<const std::vector<Widget>&()> widgets;
+    /// The window's elements, fetched when first asked for.
+    std::function<const ElementTree&()> tree;
 };
 
 /// How something once looked, and where.
@@ -42,17 +43,17 @@ struct Sighting {
     Rect box;
     std::string_view how;
     bool proven = true;  ///< one that is not may be a rival, and keeps the label from counting as absent
+    const Element* element = nullptr;  ///< whose name it is; if that shows nothing, `box` is all of it
 };
 
-/// Whether the pixels, as far as they can be read, agree with what an accessibility tree claims. A tree may be stale
-/// or misplaced.
-bool bears_out(Reader& reader, const Ink& ink, const std::string& claim);
+/// Whether the element's pixels are proven to spell another text than its toolkit says, as when a tree is stale.
+bool is_contradicted(const Element& element, const View& view, Reader& reader);
 
 using MarkFilter = std::function<bool(const Rect&)>;
 
 /// Where the view shows the label. Without senses only the recorded glyphs are found, at no cost in OCR or
 /// accessibility. With a filter, only marks that pass it are looked at.
-std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const Senses* senses,
+std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const Recognizers* recognizers,
                                  const MarkFilter& filter = {});
 
 }  // namespace stillclick

@@ -6,10 +6,10 @@ namespace {
 /// Where a thing stands, seen from its anchor.
 enum class Side { right, below, left, above, around };
 
-Side side_of(const Rect& anchor, const Rect& thing) {
-    if (encloses(thing, anchor)) return Side::around;
-    if (in_row(anchor, thing)) return centre(thing).x > centre(anchor).x ? Side::right : Side::left;
-    return centre(thing).y > centre(anchor).y ? Side::below : Side::above;
+Side side_of(const Rect& anchor, const Rect& match) {
+    if (encloses(match, anchor)) return Side::around;
+    if (in_row(anchor, match)) return centre(match).x > centre(anchor).x ? Side::right : Side::left;
+    return centre(match).y > centre(anchor).y ? Side::below : Side::above;
 }
 
 bool is_level(Side side) { return side == Side::right || side == Side::left; }
@@ -24,25 +24,25 @@ size_t words_between(const View& view, const Rect& a, const Rect& b) {
 }
 
 /// The bounds keep a row or card that has lost its own button from being given its neighbour's.
-bool stands_as_recorded(const Look& look, const Rect& region, const View& view, const Rect& anchor, const Rect& thing) {
+bool stands_as_recorded(const Look& look, const Rect& region, const View& view, const Rect& anchor, const Rect& match) {
     const Side side = side_of(look.box, region);
-    if (side_of(anchor, thing) != side) return false;
+    if (side_of(anchor, match) != side) return false;
     const double scale = 1.0 * anchor.width / look.box.width;
     if (is_level(side)) {
-        return words_between(view, anchor, thing) <= words_between(*look.view, look.box, region) ||
-               distance(anchor, thing) <= 1.3 * scale * distance(look.box, region);
+        return words_between(view, anchor, match) <= words_between(*look.view, look.box, region) ||
+               distance(anchor, match) <= 1.3 * scale * distance(look.box, region);
     }
     const double offset = scale * (region.x - look.box.x);
-    return gap(anchor, thing).y <= 1.4 * scale * gap(look.box, region).y + anchor.height &&
-           std::abs(thing.x - anchor.x - offset) <= std::max(std::abs(offset) / 2, 3.0 * anchor.height);
+    return gap(anchor, match).y <= 1.4 * scale * gap(look.box, region).y + anchor.height &&
+           std::abs(match.x - anchor.x - offset) <= std::max(std::abs(offset) / 2, 3.0 * anchor.height);
 }
 
-bool stands_by(Side side, const View& view, const Rect& anchor, const Thing& thing) {
-    if (side_of(anchor, thing.box) != side) return false;
-    const bool adjacent = words_between(view, anchor, thing.box) == 0;
+bool stands_by(Side side, const View& view, const Rect& anchor, const Match& match) {
+    if (side_of(anchor, match.box) != side) return false;
+    const bool adjacent = words_between(view, anchor, match.box) == 0;
     // A field belongs to the label next to it, but a row's button may stand after any number of cells.
-    if (is_level(side)) return adjacent || !thing.label.empty() || thing.toggle;
-    return adjacent && gap(anchor, thing.box).x == 0 && gap(anchor, thing.box).y <= 3 * anchor.height;
+    if (is_level(side)) return adjacent || !match.label.empty() || match.toggle;
+    return adjacent && gap(anchor, match.box).x == 0 && gap(anchor, match.box).y <= 3 * anchor.height;
 }
 
 const Look* look_in_recording(const Wanted& anchor, const Query& query) {
@@ -58,41 +58,50 @@ const Look* look_in_recording(const Wanted& anchor, const Query& query) {
 }
 
 /// The things that stand by one sighting of the anchor, nearest first.
-std::vector<const Thing*> standing_by(const std::vector<Thing>& things, const Rect& anchor, const Look* look,
+std::vector<const Match*> standing_by(const std::vector<Match>& matches, const Rect& anchor, const Look* look,
                                       const Query& query, const View& view) {
-    std::vector<const Thing*> found;
+    std::vector<const Match*> found;
     const auto collect = [&](const auto& stands) {
-        for (const Thing& thing : things) {
-            if (thing.label != anchor && stands(thing)) found.push_back(&thing);
+        for (const Match& match : matches) {
+            if (match.label != anchor && stands(match)) found.push_back(&match);
         }
     };
     if (look != nullptr) {
-        collect([&](const Thing& t) { return stands_as_recorded(*look, query.recorded->region, view, anchor, t.box); });
+        collect([&](const Match& t) { return stands_as_recorded(*look, query.recorded->region, view, anchor, t.box); });
     } else {
         for (const Side side : {Side::right, Side::below, Side::left, Side::around}) {
-            if (found.empty()) collect([&](const Thing& thing) { return stands_by(side, view, anchor, thing); });
+            if (found.empty()) collect([&](const Match& match) { return stands_by(side, view, anchor, match); });
         }
     }
-    std::ranges::stable_sort(found, {}, [&](const Thing* thing) { return distance(anchor, thing->box); });
+    std::ranges::stable_sort(found, {}, [&](const Match* match) { return distance(anchor, match->box); });
     return found;
 }
 
 }  // namespace
 
-std::vector<Thing> things_near(const std::vector<Thing>& things, const Wanted& anchor, const Query& query,
-                               const View& view, const Senses* senses) {
+std::vector<Match> matches_near(const std::vector<Match>& matches, const Wanted& anchor, const Query& query,
+                               const View& view, const Recognizers* recognizers) {
     const Look* look = look_in_recording(anchor, query);
-    const auto has_things = [&](const Rect& mark) { return !standing_by(things, mark, look, query, view).empty(); };
-    std::vector<Sighting> sightings = find_label(anchor, view, senses, has_things);
+    // A field goes by its own name, which it need not show.
+    std::vector<Match> named = matches;
+    std::erase_if(named, [&](const Match& match) {
+        return !anchor.text || !match.widget || !match.label.empty() || !anchor.text->matches(match.widget->name);
+    });
+    if (!named.empty()) {
+        for (Match& match : named) match.anchors.emplace_back();
+        return named;
+    }
+    const auto has_things = [&](const Rect& mark) { return !standing_by(matches, mark, look, query, view).empty(); };
+    std::vector<Sighting> sightings = find_label(anchor, view, recognizers, has_things);
     if (std::ranges::none_of(sightings, &Sighting::proven)) return {};
 
-    std::vector<Thing> chosen;
+    std::vector<Match> chosen;
     for (const Sighting& sighting : sightings) {
-        auto found = standing_by(things, sighting.box, look, query, view);
+        auto found = standing_by(matches, sighting.box, look, query, view);
         if (!query.target.nth && found.size() > 1) found.resize(1);
-        for (const Thing* thing : found) {
-            if (std::ranges::find(chosen, thing->box, &Thing::box) != chosen.end()) continue;
-            chosen.push_back(*thing);
+        for (const Match* match : found) {
+            if (std::ranges::find(chosen, match->box, &Match::box) != chosen.end()) continue;
+            chosen.push_back(*match);
             chosen.back().anchors.push_back(sighting.box);
             if (sighting.how != "shapes") chosen.back().how = sighting.how;
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "perception/elements/thing.hpp"
+#include "perception/elements/match.hpp"
 #include "perception/locator/labels.hpp"
 #include "schema/script.hpp"
 
@@ -12,8 +12,10 @@ struct Recorded {
     Rect region;
     std::vector<Rect> live;
     std::optional<Point> pointer;
-    Thing thing;
+    Match match;
     size_t twins = 1;  ///< how many things fitted the description there, before `nth` chose one
+    std::optional<Point> point;  ///< where the person acted
+    bool needs_tree = false;     ///< its shapes do not pick it out
 };
 
 /// A target with all that is known of how it looked.

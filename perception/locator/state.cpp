@@ -11,35 +11,32 @@ constexpr double least_ordinary_contrast = 0.6;
 /// A toggle button that is pressed in, or a field that is locked, is shaded by more than this; a focused one by less.
 constexpr int most_shading = 24;
 
-bool same_theme(const View& a, const View& b) {
-    return colour_distance(a.main_colour(a.whole()), b.main_colour(b.whole())) <= 6;
-}
 
 bool is_grey(const Colour& colour) {
     return std::max({colour[0], colour[1], colour[2]}) - std::min({colour[0], colour[1], colour[2]}) < 32;
 }
 
 /// A thing without a label has only its fill to show its state by.
-Ink colours_of(const Thing& thing, const View& view) {
-    if (!thing.label.empty()) return view.ink(thing.label);
-    const Colour fill = view.main_colour(thing.box);
+Ink colours_of(const Match& match, const View& view) {
+    if (!match.label.empty()) return view.ink(match.label);
+    const Colour fill = view.main_colour(match.box);
     return {.colour = fill, .paper = fill};
 }
 
-std::optional<Objection> compare_colours(const Recorded& recorded, const Thing& thing, const View& view, bool hovered) {
-    if (thing.label.empty() != recorded.thing.label.empty() || (thing.label.empty() && recorded.thing.toggle))
+std::optional<Objection> compare_colours(const Recorded& recorded, const Match& match, const View& view, bool hovered) {
+    if (match.label.empty() != recorded.match.label.empty() || (match.label.empty() && recorded.match.toggle))
         return {};
-    const Ink was = colours_of(recorded.thing, *recorded.view);
-    const Ink is = colours_of(thing, view);
+    const Ink was = colours_of(recorded.match, *recorded.view);
+    const Ink is = colours_of(match, view);
     if (colour_distance(was.colour, is.colour) <= 4 && colour_distance(was.paper, is.paper) <= 4) return {};
 
-    const bool hover_differs = hovered != (recorded.pointer && is_hovered(recorded.thing, *recorded.pointer));
+    const bool hover_differs = hovered != (recorded.pointer && is_hovered(recorded.match, *recorded.pointer));
     const bool one_theme = same_theme(*recorded.view, view);
     // Another theme may set its text on a paler face, but would not leave a disabled label pure white or black.
     const bool at_full_strength =
         !one_theme && (colour_distance(is.colour, Colour::all(255)) < 24 || colour_distance(is.colour, {}) < 24);
     // A widget may be greyed out and deaf although its tree calls it enabled. In one theme the pixels leave no doubt.
-    if (!thing.label.empty() && (one_theme || !thing.widget) && !at_full_strength) {
+    if (!match.label.empty() && (one_theme || !match.widget) && !at_full_strength) {
         const double theme_gain = one_theme ? 1 : view.ordinary_contrast() / recorded.view->ordinary_contrast();
         // Text on a colour of its own does not follow the theme's contrast.
         const double expected = contrast(was) * (is_grey(is.paper) ? theme_gain : std::min(1.0, theme_gain));
@@ -47,8 +44,12 @@ std::optional<Objection> compare_colours(const Recorded& recorded, const Thing& 
             return Objection{Reason::target_disabled, "it is greyed out", hover_differs};
         }
     }
+    // The colours of a row, a tab or a menu's entry are those of the selection.
+    const Role role = match.widget ? match.widget->role : Role::area;
+    const bool is_selectable = role == Role::item || role == Role::tab || role == Role::menu;
+    if (is_selectable && colour_distance(was.paper, is.paper) > most_shading) return {};
     if (!same_signal(was, is)) return Objection{Reason::target_changed, "it has another colour", hover_differs};
-    const bool has_own_fill = thing.label.empty() || (thing.framed && recorded.thing.framed);
+    const bool has_own_fill = match.label.empty() || (match.framed && recorded.match.framed);
     if (one_theme && has_own_fill && colour_distance(was.paper, is.paper) > most_shading) {
         return Objection{Reason::target_changed, "it is shaded otherwise, as if pressed or locked", hover_differs};
     }
@@ -87,27 +88,27 @@ std::optional<bool> faint_toggle(const Rect& label, const View& view) {
 
 }  // namespace
 
-std::optional<bool> is_checked(const Thing& thing, const View& view) {
+std::optional<bool> is_checked(const Match& match, const View& view) {
     const bool can_be_ticked =
-        thing.widget && (thing.widget->role == Role::checkbox || thing.widget->role == Role::radio);
-    if (can_be_ticked) return thing.widget->checked;
-    if (thing.toggle) return thing.toggle->on;
-    if (thing.widget && thing.widget->role == Role::button) return thing.widget->checked;
-    return thing.label.empty() ? std::nullopt : faint_toggle(thing.label, view);
+        match.widget && (match.widget->role == Role::checkbox || match.widget->role == Role::radio);
+    if (can_be_ticked) return match.widget->checked;
+    if (match.toggle) return match.toggle->on;
+    if (match.widget && match.widget->role == Role::button) return match.widget->checked;
+    return match.label.empty() ? std::nullopt : faint_toggle(match.label, view);
 }
 
-std::optional<Objection> object_to_state(const Query& query, const Thing& thing, const View& view, bool hovered) {
-    if (thing.widget && !thing.widget->enabled) return Objection{Reason::target_disabled, "it is disabled"};
-    if (query.target.checked && is_checked(thing, view) != query.target.checked) {
-        const auto checked = is_checked(thing, view);
+std::optional<Objection> object_to_state(const Query& query, const Match& match, const View& view, bool hovered) {
+    if (match.widget && !match.widget->enabled) return Objection{Reason::target_disabled, "it is disabled"};
+    if (query.target.checked && is_checked(match, view) != query.target.checked) {
+        const auto checked = is_checked(match, view);
         return Objection{Reason::target_changed, !checked   ? "it has no box to tick"
                                                  : *checked ? "it is ticked"
                                                             : "it is not ticked"};
     }
-    if (query.recorded) return compare_colours(*query.recorded, thing, view, hovered);
-    if (thing.label.empty()) return {};
+    if (query.recorded) return compare_colours(*query.recorded, match, view, hovered);
+    if (match.label.empty()) return {};
 
-    const Ink ink = view.ink(thing.label);
+    const Ink ink = view.ink(match.label);
     if (query.label && !query.label->text && !query.label->looks.empty()) {
         const Ink& pictured = query.label->looks.front().ink;
         if (!same_signal(pictured, ink)) return Objection{Reason::target_changed, "it has another colour", hovered};
@@ -116,9 +117,9 @@ std::optional<Objection> object_to_state(const Query& query, const Thing& thing,
     const bool is_dim =
         is_grey(ink.colour) && is_grey(ink.paper) && contrast(ink) < least_ordinary_contrast * view.ordinary_contrast();
     const auto holds_it = [&](const Rect& field) {
-        return field.height < 4 * thing.label.height && encloses(field, thing.label);
+        return field.height < 4 * match.label.height && encloses(field, match.label);
     };
-    if (!thing.widget && is_dim && std::ranges::none_of(fields_in(view), holds_it)) {
+    if (!match.widget && is_dim && std::ranges::none_of(fields_in(view), holds_it)) {
         return Objection{Reason::target_disabled, "it is greyed out"};
     }
     return {};

@@ -12,10 +12,10 @@ struct Objection {
 };
 
 /// Whether the thing is ticked, if that can be told.
-std::optional<bool> is_checked(const Thing& thing, const View& view);
+std::optional<bool> is_checked(const Match& match, const View& view);
 
 /// What speaks against the state of a thing that fits the query: it is disabled, ticked otherwise, pressed, or of
 /// another signal colour. `hovered` says that the pointer is on it.
-std::optional<Objection> object_to_state(const Query& query, const Thing& thing, const View& view, bool hovered);
+std::optional<Objection> object_to_state(const Query& query, const Match& match, const View& view, bool hovered);
 
 }  // namespace stillclick

@@ -65,9 +65,11 @@ std::vector<Widget> widgets_of(dbus::Bus& bus, const dbus::Object& root, const W
     // GTK 3 calls itself "gtk".
     const Program program{bus, bus.property(root, application_interface, "ToolkitName").get().text() == "GTK"};
     std::vector<Node> tops = read_windows(program, root);
+    // Chromium and Electron build their trees once somebody has asked this.
+    for (const Node& top : tops) bus.call(top.object, accessible_interface, "GetAttributes").get();
     for (const Match& match : matches_for(program, tops, window)) {
         std::vector<Widget> widgets = describe(program, *match.root, match.fit, window.box.size());
-        if (!widgets.empty()) return widgets;
+        if (std::ranges::count(widgets, Container::none, &Widget::container) > 0) return widgets;
     }
     return {};
 }

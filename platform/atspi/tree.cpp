@@ -69,6 +69,7 @@ void settle(Node& node, const Node& parent) {
         }
     }
     node.opens_popup = opens_popup(node, parent);
+    node.in_long_list = parent.child_count > most_children_to_list;
 }
 
 Extent clip_within(const Node& node) {

@@ -21,6 +21,7 @@ struct Node {
     Extent clip;      ///< what the scrolling areas around it let through
     double zoom = 1;  ///< the units that it reports, per unit of its window; `extent` is already divided by this
     bool on_web_page = false;
+    bool in_long_list = false;
     bool opens_popup = false;    ///< its children are shown in a window of their own
     std::vector<Node> children;  ///< those in sight
 

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include <cstring>
+#include <algorithm>
 
 #include "platform/common/starting.hpp"
 #include "platform/posix/process_table.hpp"
@@ -62,6 +63,8 @@ bool Program::crashed() { return readable(end_.get()) && report_->status != 0; }
 
 bool Program::owns(int process) { return descends_from(process, keeper_); }
 
+bool Program::busy() { return keeper_ != 0 && !std::ranges::all_of(descendants_of(keeper_), asleep); }
+
 std::string Program::output() { return report_->output.text(); }
 
 std::optional<std::string> Program::announcement(Limit limit) {
@@ -89,5 +92,7 @@ std::optional<std::string> Attached::ended() {
 }
 
 bool Attached::owns(int process) { return descends_from(process, process_); }
+
+bool Attached::busy() { return !asleep(process_) || !std::ranges::all_of(descendants_of(process_), asleep); }
 
 }  // namespace stillclick::posix

@@ -34,6 +34,7 @@ public:
     std::optional<std::string> ended() override;
     bool crashed() override;
     bool owns(int process) override;
+    bool busy() override;
     std::string output() override;
     int end_descriptor() const override { return end_.get(); }
 
@@ -72,6 +73,7 @@ public:
 
     std::optional<std::string> ended() override;
     bool owns(int process) override;
+    bool busy() override;
     std::string output() override { return {}; }
     int end_descriptor() const override { return handle_.get(); }
     void end() override {}

@@ -1,6 +1,7 @@
 #include "platform/vnc/steering.hpp"
 
 #include "base/text.hpp"
+#include "base/overloaded.hpp"
 
 namespace stillclick::vnc {
 namespace {
@@ -27,7 +28,7 @@ std::unique_ptr<InputTap> Steering::tap() { return std::make_unique<QueueTap>(he
 
 void Steering::follow() {
     for (const InputEvent& event : viewer_.take()) {
-        std::visit([this](const auto& what) { send(what); }, event.what);
+        std::visit(Overloaded{[](const CloseRequested&) {}, [this](const auto& what) { send(what); }}, event.what);
         if (heard_) heard_->push_back(event);
     }
     const Instant now = posix::now();

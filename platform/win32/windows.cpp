@@ -40,6 +40,8 @@ bool is_tracking(HWND window) {
 
 }  // namespace
 
+void Win32Windows::close(WindowId window) { PostMessageW(handle_of(window), WM_SYSCOMMAND, SC_CLOSE, 0); }
+
 void Win32Windows::bring_forward(WindowId window) {
     HWND handle = handle_of(window);
     // A menu closes when its owner loses the focus.

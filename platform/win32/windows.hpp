@@ -9,6 +9,7 @@ namespace stillclick::win32 {
 class Win32Windows : public Windows {
 public:
     void bring_forward(WindowId window) override;
+    void close(WindowId window) override;
     Answer caught_up(WindowId window, Instant deadline) override;
 
 private:

@@ -41,6 +41,17 @@ bool ties_to_desktop(std::string_view name) {
     return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
 }
 
+/// Java speaks AT-SPI only through a wrapper, and does not start if it is told of one that it cannot load.
+void turn_on_java_accessibility(Environment& environment) {
+    constexpr std::string_view jar = "/usr/share/java/java-atk-wrapper.jar";
+    constexpr std::string_view technology = "-Djavax.accessibility.assistive_technologies=";
+    const std::string options = value_of(environment, "JAVA_TOOL_OPTIONS");
+    if (!std::filesystem::exists(jar) || !std::filesystem::exists(JAVA_NATIVE_FOLDER "/libatk-wrapper.so")) return;
+    environment["JAVA_TOOL_OPTIONS"] =
+        fmt::format("{} -Xbootclasspath/a:{} -Dsun.boot.library.path={} {}org.GNOME.Accessibility.AtkWrapper", options,
+                    jar, JAVA_NATIVE_FOLDER, technology);
+}
+
 }  // namespace
 
 Environment isolated(Environment environment, const std::filesystem::path& folder) {
@@ -64,8 +75,8 @@ Environment isolated(Environment environment, const std::filesystem::path& folde
 }
 
 void set_toolkit_options(Environment& environment, double scale) {
-    environment.erase("WAYLAND_DISPLAY");
-    environment.erase("WAYLAND_SOCKET");
+    for (const char* name : {"WAYLAND_DISPLAY", "WAYLAND_SOCKET", "NO_AT_BRIDGE", "GTK_A11Y"}) environment.erase(name);
+    turn_on_java_accessibility(environment);
     set(environment, {{"XDG_SESSION_TYPE", "x11"},
                       {"GDK_BACKEND", "x11"},
                       {"QT_QPA_PLATFORM", "xcb"},

@@ -4,6 +4,7 @@
 
 #include <ranges>
 #include <set>
+#include <thread>
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
@@ -18,6 +19,7 @@ constexpr uint8_t marker_button = 10;
 /// Num Lock changes only the keypad, which is not used.
 constexpr uint8_t num_lock = XCB_MOD_MASK_2;
 constexpr Duration time_to_read_last_keys = 5s;
+constexpr Duration time_stamp_step = 1ms;
 /// Keeps the work on a long text in proportion to its length.
 constexpr size_t most_at_once = 1024;
 
@@ -73,6 +75,7 @@ void X11Input::send() {
 }
 
 void X11Input::move(Point to) {
+    pressed_in_place_ = false;
     devices_.move(to.x, to.y);
     send();
 }
@@ -84,6 +87,11 @@ void X11Input::press_button(uint8_t meaning, bool down) {
 }
 
 void X11Input::button(Button button, bool down) {
+    // Chromium takes a press with the time stamp of the one before for a copy of it, and sees no double click.
+    if (down && std::exchange(pressed_in_place_, true)) {
+        link_.sync();
+        std::this_thread::sleep_for(2 * time_stamp_step);
+    }
     press_button(button == Button::left ? left : button == Button::middle ? middle : right, down);
     send();
 }

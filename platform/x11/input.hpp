@@ -42,6 +42,7 @@ private:
     uint8_t xinput_;
     std::vector<uint8_t> button_meanings_;  ///< a left-handed person has swapped two
     bool pressed_since_marker_ = false;
+    bool pressed_in_place_ = false;  ///< since the pointer was last moved
     int markers_under_way_ = 0;
 
     std::optional<Layout> layout_;

@@ -83,6 +83,8 @@ private:
     }
 
     void hear_event(Bytes bytes) {
+        constexpr uint8_t sent_by_a_program = 0x80;
+        if (bytes[0] == (XCB_CLIENT_MESSAGE | sent_by_a_program)) return hear_message(bytes);
         // Key, button and motion events have one layout.
         const auto event = decode<xcb_key_press_event_t>(bytes);
         const Instant at = stream_.instant_of(event.time);
@@ -97,6 +99,12 @@ private:
             default:
                 return;
         }
+    }
+
+    void hear_message(Bytes bytes) {
+        const auto message = decode<xcb_client_message_event_t>(bytes);
+        if (message.type == protocols_ && message.data.data32[0] == delete_window_)
+            queue_.add({std::chrono::steady_clock::now(), CloseRequested{message.window}});
     }
 
     void hear_button(Instant at, const xcb_key_press_event_t& event) {
@@ -145,6 +153,8 @@ private:
     }
 
     Connection control_;
+    xcb_atom_t protocols_ = control_.atom("WM_PROTOCOLS");
+    xcb_atom_t delete_window_ = control_.atom("WM_DELETE_WINDOW");
     KeyboardFollower keyboard_;
     EventQueue queue_;
     RecordStream stream_;

@@ -143,6 +143,7 @@ void TopLevelReader::describe(Window& window, bool unmanaged) {
         return values[type].has(link_.atom("_NET_WM_WINDOW_TYPE_" + kind));
     };
     window.modal = values[state].has(link_.atom("_NET_WM_STATE_MODAL"));
+    window.splash = is("SPLASH");
     window.owner = values[transient_for].first();
     if (is("TOOLTIP") || is("DND")) {
         window.kind = WindowKind::tooltip;

@@ -123,6 +123,11 @@ bool X11Windows::manager_activates() {
            link_.property(link_.root(), "_NET_SUPPORTED").has(link_.atom("_NET_ACTIVE_WINDOW"));
 }
 
+void X11Windows::close(WindowId window) {
+    link_.send_message(window, window, protocols_, {link_.atom("WM_DELETE_WINDOW"), XCB_CURRENT_TIME});
+    link_.send();
+}
+
 void X11Windows::bring_forward(WindowId window) {
     const TopLevel* top = stack_.around(window);
     const bool popup = top && (top->window.kind == WindowKind::popup || top->window.kind == WindowKind::tooltip);

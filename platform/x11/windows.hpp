@@ -12,6 +12,7 @@ public:
     X11Windows(Link& link, Stack& stack);
 
     void bring_forward(WindowId window) override;
+    void close(WindowId window) override;
     Answer caught_up(WindowId window, Instant deadline) override;
 
     /// Starts to find out whether the window's program answers, without waiting for it.

@@ -1,6 +1,6 @@
 #include "player/actions/arrival.hpp"
 
-#include "perception/elements/thing.hpp"
+#include "perception/elements/match.hpp"
 
 namespace stillclick {
 

@@ -31,12 +31,12 @@ bool are_controls(const View& view, const std::vector<Rect>& rows) {
         const auto panel = view.panel_around(mark);
         return panel && panel->box.height < 4 * mark.height;
     };
-    return std::ranges::all_of(rows, is_boxed) && !thing_around(view, rows[0]).framed &&
+    return std::ranges::all_of(rows, is_boxed) && !match_around(view, rows[0]).framed &&
            view.panel_around(rows[0])->box.br().y < view.panel_around(rows[1])->box.y - 1;
 }
 
 std::vector<Rect> live_column(const Recorded& recorded, const View& view) {
-    const Rect was = recorded.thing.anchors.empty() ? recorded.thing.label : recorded.thing.anchors.front();
+    const Rect was = recorded.match.anchors.empty() ? recorded.match.label : recorded.match.anchors.front();
     if (was.empty() || column_through(*recorded.view, was).empty()) return {};
     const Point expected = was.tl() * (1.0 * view.line_height() / recorded.view->line_height());
     std::vector<Rect> marks = view.marks_in(view.whole());

@@ -22,12 +22,12 @@ void leave_ticked_box(const Query& query, const Observation& seen, Input& input)
 
 }  // namespace
 
-std::vector<Ground> StepPlayer::await_effect(Turn& turn, const Permit& permit) {
-    std::vector<Ground> grounds;
+std::vector<Precondition> StepPlayer::await_effect(Turn& turn, const Permit& permit) {
+    std::vector<Precondition> preconditions;
     std::vector<const Probe*> pending;
     pending.reserve(turn.plan.outcome.size());
     for (const Probe& probe : turn.plan.outcome) pending.push_back(&probe);
-    if (pending.empty()) return grounds;
+    if (pending.empty()) return preconditions;
 
     // Text that was there, went away and came back has appeared. Being covered meanwhile is not going away.
     SharedObservation previous;
@@ -43,7 +43,7 @@ std::vector<Ground> StepPlayer::await_effect(Turn& turn, const Permit& permit) {
         std::optional<NotYet> objection;
         std::erase_if(pending, [&](const Probe* probe) {
             CheckResult result = evaluate(*probe, scope, stage_, round);
-            if (result.holds) grounds.insert(grounds.end(), result.grounds.begin(), result.grounds.end());
+            if (result.holds) preconditions.insert(preconditions.end(), result.preconditions.begin(), result.preconditions.end());
             if (!result.holds && round.effort == Effort::meaning)
                 leave_ticked_box(probe->query, *round.seen, stage_.desktop.input);
             if (!result.holds && !objection) {
@@ -56,7 +56,7 @@ std::vector<Ground> StepPlayer::await_effect(Turn& turn, const Permit& permit) {
         if (objection) dismiss_interruption(turn, round);
         return objection;
     });
-    return grounds;
+    return preconditions;
 }
 
 /// The next step must not judge pixels that this one's input is about to change, nor may a crash pass for an effect.

@@ -8,14 +8,14 @@ namespace stillclick {
 
 StepPlayer::Frame::Frame(const Pictures& all, const std::string& flow, const std::vector<Step>& own,
                          const std::vector<Interruption>& pop_ups, const Variables& variables)
-    : path(flow), steps(own), pictures(all, flow), album(pictures, own), planner(album, variables) {
+    : path(flow), steps(own), pictures(all, flow), cache(pictures, own), planner(cache, variables) {
     for (const Interruption& each : pop_ups) interruptions.emplace_back(&each, planner.probes(each.when, {}));
 }
 
 bool StepPlayer::play_frame() {
     Frame& own = frame();
     for (size_t index = 0; index < own.steps.size(); ++index) {
-        own.album.turn_to(index);
+        own.cache.turn_to(index);
         if (!play(own.steps[index], own.path.empty() ? std::optional(index) : std::nullopt)) return false;
     }
     return true;

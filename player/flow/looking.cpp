@@ -18,7 +18,7 @@ std::optional<NotYet> StepPlayer::may_look(Turn& turn, const Round& round) {
     const bool app_has_gone = round.seen->app_windows().empty() && stage_.desktop.app.ended();
     if (app_has_gone && stage_.desktop.app.crashed()) return NotYet{{Reason::app_exited, {}, "the app to run"}};
     AccountGuard* account = account_for(turn.step);
-    std::vector<Ground> unused;
+    std::vector<Precondition> unused;
     return account != nullptr && !app_has_gone ? account->check(stage_, round, turn.call, unused) : std::nullopt;
 }
 
@@ -29,7 +29,7 @@ std::optional<NotYet> StepPlayer::unmet(Turn& turn, const std::vector<Probe>& pr
         if (result.holds) continue;
         if (!result.difference.empty()) {
             const auto& check = std::get<LooksLike>(*probe.check);
-            const SharedView view = blanks_.applied(result.grounds.front().window, result.grounds.front().view);
+            const SharedView view = blanks_.applied(result.preconditions.front().window, result.preconditions.front().view);
             if (options_.accept && frame().path.empty()) {
                 updater_.accept_baseline(check, *view);
                 continue;

@@ -24,18 +24,15 @@ void look_into(Wanted& wanted, const View& picture) {
     wanted.companions.erase(widest);
 }
 
+void take_note(Recorded& recorded, const NotedTarget& noted) {
+    const Rect whole = recorded.view->whole();
+    if (touches(recorded.region, noted.point)) recorded.point = noted.point;
+    recorded.match = {.box = noted.box & whole, .label = noted.label & whole};
+    recorded.twins = noted.twins;
+}
+
 }  // namespace
 
-Target* target_of(Action& action) {
-    const auto given = [](std::optional<Target>& target) { return target ? &*target : nullptr; };
-    return std::visit(
-        Overloaded{[](Click& click) { return &click.target; }, [](Hover& hover) { return &hover.target; },
-                   [](Drag& drag) { return &drag.from; }, [](Read& read) { return &read.target; },
-                   [](Fill& fill) { return &fill.field; }, [&](Scroll& scroll) { return given(scroll.over); },
-                   [&](Type& type) { return given(type.into); }, [&](Paste& paste) { return given(paste.into); },
-                   [](auto&) -> Target* { return nullptr; }},
-        action);
-}
 
 bool needs_reading(Step step) {
     const auto* expect = std::get_if<Expect>(&step.action);
@@ -51,10 +48,10 @@ Wanted Planner::wanted(const Label& label, const Notes& notes) const {
     for (const Sample& sample : notes.samples) {
         if (made.text ? !sample.image.empty() || !made.text->matches(sample.text) : sample.image != picture->file)
             continue;
-        const SharedView view = album_.view(screenshot_file(sample.picture));
+        const SharedView view = cache_.view(screenshot_file(sample.picture));
         if (!sample.box.empty() && encloses(view->whole(), sample.box)) made.looks.push_back(look_at(view, sample.box));
     }
-    if (picture != nullptr && made.looks.empty()) look_into(made, *album_.view(picture->file));
+    if (picture != nullptr && made.looks.empty()) look_into(made, *cache_.view(picture->file));
     return made;
 }
 
@@ -65,24 +62,28 @@ Query Planner::query(const Target& target, const Notes& notes) const {
     return made;
 }
 
-Query Planner::main_query(const Target& target, const Plan& plan) const {
+Query Planner::recorded_query(const Target& target, const std::optional<Rect>& region, const Plan& plan) const {
     Query made = query(target, plan.notes);
-    if (!plan.screenshot || !plan.step.region) return made;
+    if (!plan.screenshot || !region) return made;
     // The same text elsewhere, such as a key's digit in a calculator's display, is not how the target looked.
     const auto is_elsewhere = [&](const Look& look) {
-        return look.view != plan.screenshot || !plan.step.region->contains(centre(look.box));
+        return look.view != plan.screenshot || !region->contains(centre(look.box));
     };
     if (made.label && !std::ranges::all_of(made.label->looks, is_elsewhere)) {
         std::erase_if(made.label->looks, is_elsewhere);
     }
-    attach_recording(made, {plan.screenshot, *plan.step.region, plan.notes.live, plan.notes.pointer});
+    Recorded recorded{plan.screenshot, *region, plan.notes.live, plan.notes.pointer};
+    for (const NotedTarget& noted : plan.notes.targets) {
+        if (noted.region == recorded.region && noted.target == describe(target)) take_note(recorded, noted);
+    }
+    attach_recording(made, std::move(recorded));
     return made;
 }
 
 Query Planner::placed_by_sample(const Target& target, const Notes& notes) const {
     Query made = query(target, notes);
     for (const Look& look : made.label ? made.label->looks : std::vector<Look>{}) {
-        if (look.view && attach_recording(made, {look.view, thing_around(*look.view, look.box).box})) break;
+        if (look.view && attach_recording(made, {look.view, match_around(*look.view, look.box).box})) break;
     }
     return made;
 }
@@ -93,7 +94,7 @@ std::vector<Probe> Planner::probes(const std::vector<Check>& checks, const Notes
         Probe& probe = made.emplace_back(Probe{&check});
         std::visit(Overloaded{[&](const Shows& shows) { probe.query = query(shows.target, notes); },
                               [&](const Absent& absent) { probe.query = query(absent.target, notes); },
-                              [&](const LooksLike& like) { probe.baseline = album_.view(like.baseline.file); },
+                              [&](const LooksLike& like) { probe.baseline = cache_.view(like.baseline.file); },
                               [&](const WindowOpen& open) { probe.title = open.title.bound(variables_); },
                               [&](const WindowClosed& closed) { probe.title = closed.title.bound(variables_); },
                               [&](const auto& other) { probe.fact = Fact(other, variables_); }},
@@ -103,17 +104,20 @@ std::vector<Probe> Planner::probes(const std::vector<Check>& checks, const Notes
 }
 
 Plan Planner::plan(const Step& step) const {
-    Plan made{.step = step, .notes = album_.notes(step.screenshot)};
+    Plan made{.step = step, .notes = cache_.notes(step.screenshot)};
     if (step.window) made.window = step.window->bound(variables_);
-    if (!step.screenshot.empty()) made.screenshot = album_.view(screenshot_file(step.screenshot));
+    if (const auto* close = std::get_if<Close>(&step.action)) made.window = close->title.bound(variables_);
+    if (!step.screenshot.empty()) made.screenshot = cache_.view(screenshot_file(step.screenshot));
     Action action = step.action;
     if (Target* target = target_of(action)) {
         if (std::holds_alternative<Fill>(action) && !target->role) target->role = Role::text;
-        made.target = main_query(*target, made);
+        made.target = recorded_query(*target, step.region, made);
     }
     if (const auto* drag = std::get_if<Drag>(&step.action);
         drag != nullptr && std::holds_alternative<Target>(drag->to)) {
-        made.drop = placed_by_sample(std::get<Target>(drag->to), made.notes);
+        const auto& to = std::get<Target>(drag->to);
+        const auto noted = std::ranges::find(made.notes.targets, describe(to), &NotedTarget::target);
+        made.drop = noted != made.notes.targets.end() ? recorded_query(to, noted->region, made) : placed_by_sample(to, made.notes);
     }
     made.context = probes(step.context, made.notes);
     const auto* expect = std::get_if<Expect>(&step.action);

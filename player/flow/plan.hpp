@@ -1,19 +1,10 @@
 #pragma once
 
-#include "perception/locator/query.hpp"
-#include "player/checks/facts.hpp"
-#include "player/flow/album.hpp"
+#include "perception/guards/checks.hpp"
+#include "player/flow/picture_cache.hpp"
 
 namespace stillclick {
 
-/// A check, ready to be looked for.
-struct Probe {
-    const Check* check;
-    Query query;    ///< for Shows and Absent
-    Pattern title;  ///< for WindowOpen and WindowClosed
-    SharedView baseline;
-    Fact fact;  ///< for a check that is not on the screen
-};
 
 /// A step with its variables bound and its pictures at hand.
 struct Plan {
@@ -28,15 +19,13 @@ struct Plan {
     bool is_keys = false;
 };
 
-/// What the pointer goes to, or the field that keys are for, if the action names one.
-Target* target_of(Action& action);
 
 /// Whether the step looks for something that it has no recorded picture of.
 bool needs_reading(Step step);
 
 class Planner {
 public:
-    Planner(Album& album, const Variables& variables) : album_(album), variables_(variables) {}
+    Planner(PictureCache& cache, const Variables& variables) : cache_(cache), variables_(variables) {}
 
     Plan plan(const Step& step) const;
     std::vector<Probe> probes(const std::vector<Check>& checks, const Notes& notes) const;
@@ -46,9 +35,9 @@ public:
 private:
     Wanted wanted(const Label& label, const Notes& notes) const;
     Query query(const Target& target, const Notes& notes) const;
-    Query main_query(const Target& target, const Plan& plan) const;
+    Query recorded_query(const Target& target, const std::optional<Rect>& region, const Plan& plan) const;
 
-    Album& album_;
+    PictureCache& cache_;
     const Variables& variables_;
 };
 

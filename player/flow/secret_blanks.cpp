@@ -58,9 +58,9 @@ void add_mark(std::vector<Rect>& places, const Rect& mark) {
 
 void SecretBlanks::watch(const Permit& permit) {
     Echo& echo = echoes_.emplace_back(Echo{permit.window->id, permit.seen->views.at(permit.window->id)});
-    echo.field_is_known = permit.thing.has_value();
-    if (permit.thing) {
-        echo.fields.push_back(permit.thing->box);
+    echo.field_is_known = permit.match.has_value();
+    if (permit.match) {
+        echo.fields.push_back(permit.match->box);
         return;
     }
     for (const Rect& caret : echo.before->layout().carets) echo.fields.push_back(field_or_line(*echo.before, caret));
@@ -149,16 +149,16 @@ Permit SecretBlanks::applied(Permit permit) {
     const WindowId window = permit.window->id;
     permit.seen = applied(permit.seen);
     permit.window = permit.seen->window(window);
-    permit.grounds = applied(permit.grounds);
+    permit.preconditions = applied(permit.preconditions);
     return permit;
 }
 
-std::vector<Ground> SecretBlanks::applied(const std::vector<Ground>& grounds) {
-    std::vector<Ground> kept;
-    for (Ground ground : grounds) {
-        const SharedView clear = ground.view;
-        if (clear) ground.view = applied(ground.window, clear);
-        if (ground.view == clear || equal_in(*ground.view, *clear, ground.box)) kept.push_back(std::move(ground));
+std::vector<Precondition> SecretBlanks::applied(const std::vector<Precondition>& preconditions) {
+    std::vector<Precondition> kept;
+    for (Precondition precondition : preconditions) {
+        const SharedView clear = precondition.view;
+        if (clear) precondition.view = applied(precondition.window, clear);
+        if (precondition.view == clear || equal_in(*precondition.view, *clear, precondition.box)) kept.push_back(std::move(precondition));
     }
     return kept;
 }

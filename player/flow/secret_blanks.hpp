@@ -15,7 +15,7 @@ public:
     SharedObservation applied(const SharedObservation& seen);
     Permit applied(Permit permit);
     /// Without the grounds that are blanked.
-    std::vector<Ground> applied(const std::vector<Ground>& grounds);
+    std::vector<Precondition> applied(const std::vector<Precondition>& preconditions);
 
 private:
     struct Search {

@@ -1,7 +1,7 @@
 #include "player/flow/stage.hpp"
 
 #include "base/errors.hpp"
-#include "perception/elements/tree.hpp"
+#include "perception/elements/fitting.hpp"
 #include "platform/stop.hpp"
 
 namespace stillclick {
@@ -10,7 +10,9 @@ namespace {
 /// Most waits end within a few frames, by pixels. Reading each frame on the way would only slow the app down.
 constexpr Duration before_thinking = 50ms;
 constexpr Duration longest_between_thoughts = 300ms;
-constexpr Duration tree_timeout = 1500ms;
+constexpr Duration tree_timeout = 3s;
+/// A browser's tree follows its pixels, and no change on the screen tells when it has.
+constexpr Duration tree_lag = 250ms;
 constexpr Duration ping_timeout = 500ms;
 /// More than one frame at 60 Hz.
 constexpr Duration stillness = 22ms;
@@ -37,6 +39,7 @@ void Stage::until(Call& call, const std::function<std::optional<NotYet>(const Ro
         if (began >= think_at) round.effort = Effort::meaning;
         if (began >= call.deadline()) round.effort = Effort::last;
 
+        tree_expiry_.reset();
         auto objection = attempt(round);
         if (!objection) return;
         if (ending) {
@@ -46,7 +49,7 @@ void Stage::until(Call& call, const std::function<std::optional<NotYet>(const Ro
         if (round.effort == Effort::last && now() >= call.deadline())
             give_up(std::move(objection->failure), *round.seen);
 
-        Instant wake = std::min(call.deadline(), objection->retry_at.value_or(Instant::max()));
+        Instant wake = std::min({call.deadline(), objection->retry_at.value_or(Instant::max()), tree_expiry_.value_or(Instant::max())});
         if (round.effort == Effort::shapes) {
             wake = std::min(wake, think_at);
         } else {
@@ -77,19 +80,27 @@ void Stage::settle(Duration patience) {
     }
 }
 
-const std::vector<Widget>& Stage::widgets(const Observation& seen, const Window& window) {
-    std::erase_if(trees_, [&](const auto& entry) { return !seen.views.contains(entry.first); });
-    Tree& tree = trees_[window.id];
-    if (tree.view != seen.views.at(window.id) && desktop.widgets != nullptr) {
-        tree.view = seen.views.at(window.id);
-        tree.widgets = fitted(desktop.widgets->in(window, now() + tree_timeout), *tree.view);
+void Stage::pause(Duration time) {
+    for (const Instant end = now() + time; now() < end; observer.look()) {
+        heed_stop();
+        desktop.screen.wait_for_change(end);
     }
-    return tree.widgets;
 }
 
-std::optional<Senses> Stage::senses(const Round& round, const Window& window) {
-    if (round.effort == Effort::shapes) return {};
-    return Senses{reader, [this, &seen = *round.seen, &window]() -> auto& { return widgets(seen, window); }};
+const SharedTree& Stage::shared_tree(const Observation& seen, const Window& window) {
+    std::erase_if(trees_, [&](const auto& entry) { return !seen.views.contains(entry.first); });
+    Tree& known = trees_[window.id];
+    if (known.view != seen.views.at(window.id) || seen.at >= known.expires) {
+        const Instant began = now();
+        known.view = seen.views.at(window.id);
+        std::vector<Widget> widgets;
+        if (desktop.widgets != nullptr) widgets = fitted(desktop.widgets->in(window, began + tree_timeout), *known.view);
+        known.elements = std::make_shared<const ElementTree>(known.view, std::move(widgets));
+        known.expires = desktop.widgets != nullptr ? now() + std::max(tree_lag, now() - began) : Instant::max();
+    }
+    tree_expiry_ = std::min(tree_expiry_.value_or(Instant::max()), known.expires);
+    return known.elements;
 }
+
 
 }  // namespace stillclick

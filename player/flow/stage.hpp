@@ -1,19 +1,12 @@
 #pragma once
 
 #include "perception/elements/observer.hpp"
-#include "perception/locator/labels.hpp"
-#include "platform/external.hpp"
+#include "perception/guards/round.hpp"
 #include "player/actions/stoppable_input.hpp"
 #include "player/flow/call.hpp"
 
 namespace stillclick {
 
-/// How hard one round of a wait looks.
-enum class Effort {
-    shapes,   ///< pixels and recorded glyphs only
-    meaning,  ///< accessibility and OCR as well
-    last,     ///< and, the time being up, whatever it takes to explain the failure
-};
 
 /// Why a wait goes on.
 struct NotYet {
@@ -22,11 +15,6 @@ struct NotYet {
     bool hopeless = false;
 };
 
-/// One round of a wait.
-struct Round {
-    SharedObservation seen;
-    Effort effort;
-};
 
 /// The label of a button, as it was when found at rest.
 struct RestingLabel {
@@ -35,8 +23,14 @@ struct RestingLabel {
     Colour colour;
 };
 
+struct LastInput {
+    Instant at;
+    bool typed = false;
+    bool verified = false;  ///< its step has seen its effect
+};
+
 /// The app as a replay sees it, and the one loop in which a replay waits for it.
-class Stage {
+class Stage : public Sensors {
 public:
     explicit Stage(Desktop on);
     Stage(const Stage&) = delete;
@@ -50,9 +44,12 @@ public:
     /// `patience`.
     void settle(Duration patience);
 
-    /// Nothing while the effort is `shapes`. They serve as long as the round does.
-    std::optional<Senses> senses(const Round& round, const Window& window);
-    const std::vector<Widget>& widgets(const Observation& seen, const Window& window);
+    /// Lets this much time pass. Throws Stopped.
+    void pause(Duration time);
+
+    Reader& text_reader() override { return reader; }
+    const ElementTree& tree(const Observation& seen, const Window& window) override { return *shared_tree(seen, window); }
+    const SharedTree& shared_tree(const Observation& seen, const Window& window);
 
     Instant now() const { return desktop.clock.now(); }
 
@@ -60,7 +57,7 @@ public:
     Desktop desktop;  ///< with that input
     Observer observer;
     Reader reader;
-    External outside;                  ///< how commands are run, and where files are looked for
+    std::optional<LastInput> last_input;
     bool in_new_look = false;          ///< the last target was not found by its recorded glyphs
     bool thinks_at_once = false;       ///< there is no point in waiting for recorded glyphs before reading
     std::deque<RestingLabel> resting;  ///< of the latest targets
@@ -70,11 +67,12 @@ private:
 
     struct Tree {
         SharedView view;
-        std::vector<Widget> widgets;
+        SharedTree elements;
+        Instant expires;
     };
     std::map<WindowId, Tree> trees_;
+    std::optional<Instant> tree_expiry_;  ///< the first of those that the round in hand has used
 };
 
-inline const Senses* pointer_to(const std::optional<Senses>& senses) { return senses ? &*senses : nullptr; }
 
 }  // namespace stillclick

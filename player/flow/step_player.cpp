@@ -5,7 +5,7 @@
 #include "base/errors.hpp"
 #include "base/overloaded.hpp"
 #include "platform/stop.hpp"
-#include "player/actions/hands.hpp"
+#include "player/actions/action_executor.hpp"
 #include "schema/walk.hpp"
 
 namespace stillclick {
@@ -68,6 +68,14 @@ void StepPlayer::await_start() {
         NotYet objection{{Reason::window_mismatch, Guard::window, "the app to show a window", "none"}};
         const auto windows = round.seen->app_windows();
         if (windows.empty()) return objection;
+        const auto is_splash = [&](const Window* window) {
+            if (!first || !first->window) return window->splash;
+            return (window->splash || !is_titled(*window)) && !first->window->matches(window->title);
+        };
+        if (std::ranges::all_of(windows, is_splash)) {
+            objection.failure.seen = "only its splash screen";
+            return objection;
+        }
         const View& view = round.seen->view(*windows.front());
         const bool is_blank = view.layout().marks.empty();
         const bool is_recorded = first && first->screenshot;
@@ -85,8 +93,14 @@ void StepPlayer::await_start() {
     if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(windows.front()->id, call.deadline());
 }
 
+bool StepPlayer::play_script() {
+    if (!play_frame()) return false;
+    await_idle(stage_);
+    return true;
+}
+
 bool StepPlayer::play_next(const Step& step) {
-    frame().album.turn_to(results_.size() + 1);
+    frame().cache.turn_to(results_.size() + 1);
     return play(step, std::nullopt);
 }
 
@@ -158,7 +172,7 @@ AccountGuard* StepPlayer::account_for(const Step& step) {
         // The pictures of the header's place are the script's own.
         Frame& own = frames_.front();
         account_.emplace(*script_.account, options_.variables, own.planner,
-                         &own == &frame() ? own.album.notes(step.screenshot) : Notes{});
+                         &own == &frame() ? own.cache.notes(step.screenshot) : Notes{});
     }
     return &*account_;
 }
@@ -178,13 +192,16 @@ bool StepPlayer::types_a_secret(const Action& action) const {
 
 void StepPlayer::act(Turn& turn) {
     const Step& step = turn.plan.step;
-    Hands hands(stage_, turn.call, options_.variables, options_.secrets,
+    ActionExecutor executor(stage_, turn.call, options_.variables, options_.secrets,
                 [&](const auto& send) { return send_guarded(turn, send); });
-    const Permit permit = hands.perform(step);
+    const Permit permit = executor.perform(step);
+    const bool typed = std::holds_alternative<Type>(step.action) || std::holds_alternative<Paste>(step.action) || std::holds_alternative<Fill>(step.action);
+    // The echo of text does not show that the app has done with it.
+    stage_.last_input = {stage_.now(), typed, !step.then.empty() && !typed};
     if (presses_a_button(step.action)) last_press_ = {*permit.point, stage_.now()};
-    if (permit.thing && permit.thing->how != "shapes") stage_.in_new_look = permit.thing->how != "pixels";
+    if (permit.match && permit.match->how != "shapes") stage_.in_new_look = permit.match->how != "pixels";
 
-    std::vector<Ground> outcome;
+    std::vector<Precondition> outcome;
     try {
         outcome = await_effect(turn, permit);
     } catch (const StepFailed& failed) {
@@ -198,7 +215,7 @@ void StepPlayer::act(Turn& turn) {
         return;
     }
     await_app(turn, permit);
-    const auto was_read = [](const Ground& ground) { return ground.how != "shapes" && ground.how != "pixels"; };
+    const auto was_read = [](const Precondition& precondition) { return precondition.how != "shapes" && precondition.how != "pixels"; };
     const bool is_outdated = !permit.as_recorded || std::ranges::any_of(outcome, was_read);
     if (options_.update && turn.index && is_outdated) {
         updater_.refresh(*turn.index, turn.plan, blanks_.applied(permit), blanks_.applied(outcome));

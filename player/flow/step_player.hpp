@@ -18,7 +18,7 @@ public:
     /// Waits until the app has painted a window. Throws StepFailed if it never does.
     void await_start();
     /// False if a step failed. Throws Stopped.
-    bool play_script() { return play_frame(); }
+    bool play_script();
     Playback finish();
 
     // For a script that is written while it is played.
@@ -42,7 +42,7 @@ private:
         std::string path;
         const std::vector<Step>& steps;
         FlowPictures pictures;
-        Album album;
+        PictureCache cache;
         Planner planner;
         std::vector<std::pair<const Interruption*, std::vector<Probe>>> interruptions;
     };
@@ -74,7 +74,7 @@ private:
     Frame& frame() const { return *frame_; }
 
     // effects.cpp: after the input.
-    std::vector<Ground> await_effect(Turn& turn, const Permit& permit);
+    std::vector<Precondition> await_effect(Turn& turn, const Permit& permit);
     void await_app(Turn& turn, const Permit& permit);
 
     // looking.cpp: steps that send nothing.

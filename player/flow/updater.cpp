@@ -9,10 +9,10 @@ Updater::Updater(Stage& stage, const PlayOptions& options, std::vector<std::stri
     if (const auto home = options.variables.find("HOME"); home != options.variables.end()) namer_.home = home->second;
 }
 
-void Updater::keep(const std::string& screenshot, const Ground& ground) {
-    if (!ground.label) return;
-    Name name{*ground.label, {}, look_at(ground.view, ground.box)};
-    if (const auto* pattern = std::get_if<Pattern>(&*ground.label)) {
+void Updater::keep(const std::string& screenshot, const Precondition& precondition) {
+    if (!precondition.label) return;
+    Name name{*precondition.label, {}, look_at(precondition.view, precondition.box)};
+    if (const auto* pattern = std::get_if<Pattern>(&*precondition.label)) {
         const auto is_secret = [&](const std::string& each) { return std::ranges::count(options_.secrets, each) > 0; };
         const Pattern bound = pattern->bound(options_.variables);
         if (std::ranges::any_of(pattern->variables(), is_secret)) return;
@@ -20,35 +20,43 @@ void Updater::keep(const std::string& screenshot, const Ground& ground) {
         for (const std::string& piece : bound.pieces())
             name.text += (&piece == bound.pieces().data() ? "" : "*") + piece;
     }
-    keepsakes_.add_notes(screenshot, {{keepsakes_.add_pictures(name)}});
+    pictures_.add_notes(screenshot, {{pictures_.add_pictures(name)}});
 }
 
-void Updater::refresh(size_t index, const Plan& plan, const Permit& permit, const std::vector<Ground>& outcome) {
+void Updater::refresh(size_t index, const Plan& plan, const Permit& permit, const std::vector<Precondition>& outcome) {
     const Window& window = *permit.window;
-    Amendment amendment{.step = index, .screenshot = keepsakes_.add_screenshot(permit.seen->view(window))};
+    Amendment amendment{.step = index, .screenshot = pictures_.add_screenshot(permit.seen->view(window))};
     amendment.in_popup = !is_titled(window);
     amendment.action = plan.step.action;
-    if (permit.thing) amendment.region = permit.thing->box;
+    if (permit.match) amendment.region = permit.match->box;
     if (Target* target = target_of(*amendment.action); target != nullptr && target->at && permit.point) {
         const Point point = *permit.point - window.box.tl();
         *amendment.region |= Rect(point, Size(1, 1));
         target->at = point - amendment.region->tl();
     }
     if (auto* drag = std::get_if<Drag>(&*amendment.action)) {
+        for (Point& corner : drag->through) corner *= permit.scale;
         if (!plan.drop) drag->to = *permit.drop - *permit.point;
         if (plan.drop && plan.drop->target.at) std::get<Target>(drag->to).at = *permit.drop - permit.drop_box.tl();
     }
 
-    keepsakes_.add_notes(*amendment.screenshot, {.pointer = permit.seen->scene.pointer - window.box.tl()});
-    for (const Ground& ground : permit.grounds) keep(*amendment.screenshot, ground);
-    for (const Ground& ground : outcome) keep(*amendment.screenshot, ground);
+    pictures_.add_notes(*amendment.screenshot, {.pointer = permit.seen->scene.pointer - window.box.tl()});
+    if (const Target* target = target_of(*amendment.action); target != nullptr && permit.match && permit.match->widget && permit.point && !target->nth) {
+        const NotedTarget noted{describe(*target), *amendment.region, *permit.point - window.box.tl(), permit.match->box, permit.match->label};
+        pictures_.add_notes(*amendment.screenshot, {.targets = {noted}});
+    }
+    for (const Precondition& precondition : permit.preconditions) keep(*amendment.screenshot, precondition);
+    for (const Precondition& precondition : outcome) keep(*amendment.screenshot, precondition);
     amendments_.push_back(std::move(amendment));
 }
 
 bool Updater::accept_effect(size_t index, const Plan& plan, const Permit& permit, const Observation& after) {
     namer_.now = std::time(nullptr);
     const EffectHints hints{
-        .widgets = [&](const Window& window) { return stage_.widgets(after, window); },
+        .tree = [&](const Observation& seen, const Window& window) {
+            // The app can only be asked about the present.
+            return &seen == &after ? stage_.shared_tree(after, window) : std::make_shared<const ElementTree>(seen.views.at(window.id));
+        },
         .counts = [&](const Window& window,
                       const Rect& mark) { return stage_.observer.last_change(window.id, mark) + 200ms < after.at; }};
     const std::vector<Effect> effects = effects_between(*permit.seen, after, namer_, hints);
@@ -58,7 +66,7 @@ bool Updater::accept_effect(size_t index, const Plan& plan, const Permit& permit
     amendment.then.emplace();
     for (const Effect& effect : effects) {
         amendment.then->push_back(effect.check);
-        if (effect.name) keepsakes_.add_notes(*amendment.screenshot, {{keepsakes_.add_pictures(*effect.name)}});
+        if (effect.name) pictures_.add_notes(*amendment.screenshot, {{pictures_.add_pictures(*effect.name)}});
     }
     return true;
 }
@@ -69,7 +77,7 @@ void Updater::accept_baseline(const LooksLike& check, const View& view) {
 
 void Updater::hand_over(Playback& playback) {
     playback.amendments = std::move(amendments_);
-    playback.files = keepsakes_.take_files();
+    playback.files = pictures_.take_files();
     playback.files.merge(baselines_);
 }
 

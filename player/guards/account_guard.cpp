@@ -2,7 +2,7 @@
 
 #include "perception/locator/account.hpp"
 #include "perception/locator/find.hpp"
-#include "player/checks/checks.hpp"
+#include "perception/guards/checks.hpp"
 
 namespace stillclick {
 namespace {
@@ -26,54 +26,54 @@ AccountGuard::AccountGuard(const Account& account, const Variables& variables, c
     }
 }
 
-std::optional<std::vector<Ground>> AccountGuard::read_titles(const Observation& seen) const {
+std::optional<std::vector<Precondition>> AccountGuard::read_titles(const Observation& seen) const {
     if (text_) return {};
     for (const Window* window : seen.app_windows()) {
         // A title without wildcards says by itself where the name ends.
         const bool whole = (title_ && title_->exact()) || has_name(window->title, name_);
         if (whole && (!title_ || title_->matches(window->title))) {
-            return std::vector<Ground>{{.window = window->id, .how = "title"}};
+            return std::vector<Precondition>{{.window = window->id, .how = "title"}};
         }
     }
     return {};
 }
 
-std::optional<std::vector<Ground>> AccountGuard::read_window(Stage& stage, const Round& round,
+std::optional<std::vector<Precondition>> AccountGuard::read_window(Stage& stage, const Round& round,
                                                              const Window& window) const {
     const SharedView& view = round.seen->views.at(window.id);
-    const auto senses = stage.senses(round, window);
+    const auto recognizers = stage.recognizers(round, window);
     if (!text_) {
-        const auto found = senses ? find_name(*view, name_, *senses) : std::vector<Sighting>{};
+        const auto found = recognizers ? find_name(*view, name_, *recognizers) : std::vector<Sighting>{};
         if (found.empty()) return {};
-        return std::vector<Ground>{{window.id, view, found[0].box, Pattern::literal(name_), found[0].how}};
+        return std::vector<Precondition>{{window.id, view, found[0].box, Pattern::literal(name_), found[0].how}};
     }
     Finding finding = find(*text_, *view, nullptr);
-    if (finding.things.empty() && senses) finding = find(*text_, *view, &*senses);
-    for (const Thing& thing : finding.things) {
+    if (finding.matches.empty() && recognizers) finding = find(*text_, *view, &*recognizers);
+    for (const Match& match : finding.matches) {
         // A wildcard beside the name would let a longer one through.
         const bool is_loose = text_->label && text_->label->text && !text_->label->text->exact();
-        const bool was_read = thing.how == "OCR" || thing.how == "accessibility";
-        if (is_loose && was_read && !has_name(stage.reader.guess(view->ink(thing.label), name_), name_)) continue;
-        if (!thing.label.empty()) return grounds_of(thing, *text_, *round.seen, window);
+        const bool was_read = match.how == "OCR" || match.how == "accessibility";
+        if (is_loose && was_read && !has_name(stage.reader.guess(view->ink(match.label), name_), name_)) continue;
+        if (!match.label.empty()) return preconditions_of(match, *text_, *round.seen, window);
     }
     return {};
 }
 
 bool AccountGuard::is_unchanged(const Observation& seen) const {
-    return !reading_.empty() && std::ranges::all_of(reading_, [&](const Ground& ground) {
-        const auto view = seen.views.find(ground.window);
-        return ground.view && view != seen.views.end() &&
-               equal_in(*ground.view, *view->second, footprint(ground.box, *ground.view));
+    return !reading_.empty() && std::ranges::all_of(reading_, [&](const Precondition& precondition) {
+        const auto view = seen.views.find(precondition.window);
+        return precondition.view && view != seen.views.end() &&
+               equal_in(*precondition.view, *view->second, footprint(precondition.box, *precondition.view));
     });
 }
 
 /// The window that keeps the last reading from being repeated, another program's before the app's own.
 const Window* AccountGuard::hidden_by(const Observation& seen) const {
     const Window* found = nullptr;
-    for (const Ground& ground : reading_) {
-        const Window* window = seen.window(ground.window);
-        if (window == nullptr || !ground.view) continue;
-        for (const Window* cover : seen.covers(*window, grown(ground.box, 2, 1))) {
+    for (const Precondition& precondition : reading_) {
+        const Window* window = seen.window(precondition.window);
+        if (window == nullptr || !precondition.view) continue;
+        for (const Window* cover : seen.covers(*window, grown(precondition.box, 2, 1))) {
             if (found == nullptr || !cover->ours) found = cover;
         }
     }
@@ -86,7 +86,7 @@ std::string AccountGuard::instead(Stage& stage, const Round& round) const {
     if (title_) return describe(*windows.back());
     Query query = text_.value_or(Query{.label = Wanted{Pattern::literal(name_)}});
     for (const Window* window : windows) {
-        const auto misses = nearest_misses(query, round.seen->view(*window), *stage.senses(round, *window));
+        const auto misses = nearest_misses(query, round.seen->view(*window), *stage.recognizers(round, *window));
         if (!misses.empty()) return misses.front().what;
     }
     return "no such name in the app's titles or text";
@@ -125,7 +125,7 @@ std::optional<NotYet> AccountGuard::ask_command(Stage& stage, const Round& round
     return {};
 }
 
-std::optional<NotYet> AccountGuard::check(Stage& stage, const Round& round, Call& call, std::vector<Ground>& grounds) {
+std::optional<NotYet> AccountGuard::check(Stage& stage, const Round& round, Call& call, std::vector<Precondition>& preconditions) {
     if (command_) return ask_command(stage, round, call);
     const Observation& seen = *round.seen;
     std::string how = "pixels";
@@ -143,9 +143,9 @@ std::optional<NotYet> AccountGuard::check(Stage& stage, const Round& round, Call
         reading_ = std::move(*reading);
         how = reading_[0].how;
     }
-    for (Ground ground : reading_) {
-        ground.view = seen.views.at(ground.window);
-        grounds.push_back(std::move(ground));
+    for (Precondition precondition : reading_) {
+        precondition.view = seen.views.at(precondition.window);
+        preconditions.push_back(std::move(precondition));
     }
     call.decide({Guard::account, true, name_, name_, how});
     return {};

@@ -2,7 +2,7 @@
 
 #include "player/flow/plan.hpp"
 #include "player/flow/stage.hpp"
-#include "player/guards/grounds.hpp"
+#include "perception/guards/preconditions.hpp"
 
 namespace stillclick {
 
@@ -13,11 +13,11 @@ public:
     AccountGuard(const Account& account, const Variables& variables, const Planner& planner, const Notes& notes);
 
     /// Adds to the grounds what the reading rests on.
-    std::optional<NotYet> check(Stage& stage, const Round& round, Call& call, std::vector<Ground>& grounds);
+    std::optional<NotYet> check(Stage& stage, const Round& round, Call& call, std::vector<Precondition>& preconditions);
 
 private:
-    std::optional<std::vector<Ground>> read_titles(const Observation& seen) const;
-    std::optional<std::vector<Ground>> read_window(Stage& stage, const Round& round, const Window& window) const;
+    std::optional<std::vector<Precondition>> read_titles(const Observation& seen) const;
+    std::optional<std::vector<Precondition>> read_window(Stage& stage, const Round& round, const Window& window) const;
     std::optional<NotYet> ask_command(Stage& stage, const Round& round, Call& call);
     bool is_unchanged(const Observation& seen) const;
     const Window* hidden_by(const Observation& seen) const;
@@ -29,7 +29,7 @@ private:
     std::optional<Query> text_;
     std::optional<Fact> command_;
     std::pair<Instant, uint64_t> answered_;  ///< the step and the revision for which the command last gave the name
-    std::vector<Ground> reading_;            ///< the last one that held; the account's own mark comes first
+    std::vector<Precondition> reading_;            ///< the last one that held; the account's own mark comes first
 };
 
 }  // namespace stillclick

@@ -9,15 +9,15 @@ std::optional<Failure> judge_context(const Plan& plan, const Window& window, Sta
     std::vector<Rect> lines;
     for (const Probe& probe : plan.context) {
         const CheckResult result = evaluate(probe, {{&window}}, stage, round);
-        approval.rest_on(result.grounds);
+        approval.rest_on(result.preconditions);
         if (!result.holds) {
             return Failure{Reason::context_changed, Guard::revision, describe(*probe.check), result.seen,
                            result.misses};
         }
-        for (const Ground& ground : result.grounds) lines.push_back(ground.box);
+        for (const Precondition& precondition : result.preconditions) lines.push_back(precondition.box);
     }
     const View& view = round.seen->view(window);
-    const auto added = plan.screenshot ? added_line(*plan.screenshot, view, lines) : std::nullopt;
+    const auto added = plan.screenshot ? added_line(*plan.screenshot, round.seen->views.at(window.id), lines) : std::nullopt;
     if (!added) return {};
     const std::string line = round.effort == Effort::last ? '"' + stage.reader.guess(view.ink(*added)) + '"' : "a line";
     return Failure{Reason::context_changed,

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "player/checks/checks.hpp"
+#include "perception/guards/checks.hpp"
+#include "player/flow/plan.hpp"
+#include "player/flow/stage.hpp"
 
 namespace stillclick {
 

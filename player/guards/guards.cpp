@@ -16,16 +16,16 @@ std::string expected_window(const Plan& plan) {
     return plan.step.window ? fmt::format("the window \"{}\"", plan.step.window->source()) : "a window of the app";
 }
 
-bool is_in_place(const Thing& thing, const Thing& recorded) {
-    return thing.label.empty() ? same_place(thing.box, recorded.box) : same_place(thing.label, recorded.label);
+bool is_in_place(const Match& match, const Match& recorded) {
+    return match.label.empty() ? same_place(match.box, recorded.box) : same_place(match.label, recorded.label);
 }
 
 bool shows_the_screenshot(const Plan& plan, const Permit& permit) {
     if (!plan.screenshot) return false;
-    if (permit.thing && permit.thing->how == "pixels") return true;
+    if (permit.match && permit.match->how == "pixels") return true;
     const View& view = permit.seen->view(*permit.window);
-    if (permit.thing && !plan.target->recorded) return false;
-    if (permit.thing && (permit.thing->how != "shapes" || !is_in_place(*permit.thing, plan.target->recorded->thing))) {
+    if (permit.match && !plan.target->recorded) return false;
+    if (permit.match && (permit.match->how != "shapes" || !is_in_place(*permit.match, plan.target->recorded->match))) {
         return false;
     }
     const Rect whole = plan.screenshot->whole();
@@ -33,7 +33,7 @@ bool shows_the_screenshot(const Plan& plan, const Permit& permit) {
     if (equal_in(*plan.screenshot, view, whole)) return true;
     if (colour_distance(plan.screenshot->main_colour(whole), view.main_colour(whole)) > 6) return false;
     // A target in its place is enough. Elsewhere, what was clicked last or a scroll bar may still be fading.
-    return permit.thing || same_arrangement(*plan.screenshot, view, plan.notes.live);
+    return permit.match || same_arrangement(*plan.screenshot, view, plan.notes.live);
 }
 
 }  // namespace
@@ -41,7 +41,7 @@ bool shows_the_screenshot(const Plan& plan, const Permit& permit) {
 Verdict Guards::judge(const Round& round) {
     Permit permit{{.seen = round.seen, .live = plan_.notes.live}};
     std::vector<const Window*> windows;
-    auto objection = account_ != nullptr ? account_->check(stage_, round, call_, permit.grounds) : std::nullopt;
+    auto objection = account_ != nullptr ? account_->check(stage_, round, call_, permit.preconditions) : std::nullopt;
     if (objection && objection->failure.reason == Reason::target_covered) {
         const auto own = round.seen->app_windows();
         const auto covers = round.seen->covers(*own.back(), bounds(own.back()->pixels));
@@ -50,9 +50,13 @@ Verdict Guards::judge(const Round& round) {
         }
     }
     if (!objection) objection = choose_windows(round, windows, permit);
-    if (!objection)
+    if (!objection && std::holds_alternative<Close>(plan_.step.action)) {
+        objection = judge_closing(windows, permit);
+    } else if (!objection) {
         objection = plan_.is_keys ? judge_keys(round, windows, permit) : judge_pointer(round, windows, permit);
+    }
     if (!objection) objection = judge_window(permit);
+    if (!objection) objection = readiness_.judge(permit, permit.match);
     if (objection) return *std::move(objection);
     permit.as_recorded = shows_the_screenshot(plan_, permit);
     record(permit);
@@ -87,6 +91,17 @@ std::optional<NotYet> Guards::choose_windows(const Round& round, std::vector<con
     return {};
 }
 
+std::optional<NotYet> Guards::judge_closing(const std::vector<const Window*>& windows, Permit& permit) const {
+    permit.window = &permit.seen->home_of(*windows.front());
+    const auto is_another = [&](const Window* window) { return is_titled(*window) && window != permit.window; };
+    if (stage_.desktop.windows == nullptr) {
+        return NotYet{{Reason::window_mismatch, Guard::window, expected_window(plan_),
+                       "a screen whose windows cannot be asked to close; click the button on its frame"}, {}, true};
+    }
+    if (std::ranges::none_of(windows, is_another)) return {};
+    return NotYet{{Reason::target_ambiguous, Guard::window, expected_window(plan_), "several with that title"}};
+}
+
 std::optional<NotYet> Guards::judge_keys(const Round& round, const std::vector<const Window*>& windows,
                                          Permit& permit) {
     const Window* focused = round.seen->window(round.seen->scene.focus);
@@ -104,16 +119,16 @@ std::optional<NotYet> Guards::judge_keys(const Round& round, const std::vector<c
 std::optional<NotYet> Guards::judge_field(const Round& round, Permit& permit) {
     auto sighted = sight(*plan_.target, round, {permit.window});
     if (auto* objection = std::get_if<NotYet>(&sighted)) return std::move(*objection);
-    const Thing& field = std::get<Sighted>(sighted).finding.things.front();
+    const Match& field = std::get<Sighted>(sighted).finding.matches.front();
     const View& view = round.seen->view(*permit.window);
     const auto& recorded = plan_.target->recorded;
 
     bool has_focus = field.how == "pixels" || overlaps_any(view.layout().carets, field.box);
     if (!has_focus && recorded && view.layout().carets.empty()) {
-        has_focus = equal_in(*recorded->view, view, grown(recorded->thing.box, 2, 2) & view.whole());
+        has_focus = equal_in(*recorded->view, view, grown(recorded->match.box, 2, 2) & view.whole());
     }
     if (!has_focus && round.effort != Effort::shapes) {
-        has_focus = std::ranges::any_of(stage_.widgets(*round.seen, *permit.window), [&](const Widget& widget) {
+        has_focus = std::ranges::any_of(stage_.tree(*round.seen, *permit.window).widgets(), [&](const Widget& widget) {
             return widget.focused && widget.role == Role::text && field.box.contains(centre(widget.box));
         });
     }
@@ -121,8 +136,8 @@ std::optional<NotYet> Guards::judge_field(const Round& round, Permit& permit) {
         return NotYet{{Reason::focus_lost, Guard::window, "the focus in " + describe(plan_.target->target),
                        "no sign of it there"}};
     }
-    permit.rest_on(grounds_of(field, *plan_.target, *round.seen, *permit.window));
-    permit.thing = field;
+    permit.rest_on(preconditions_of(field, *plan_.target, *round.seen, *permit.window));
+    permit.match = field;
     return {};
 }
 
@@ -135,8 +150,8 @@ std::optional<NotYet> Guards::judge_window(const Permit& permit) {
     const auto not_checked = [&](const char* why) {
         result = {Guard::window, false, result.expected, result.seen, why, false};
     };
-    if (home.inferred && (is_menu || home.title.empty() || is_on_new_panel(plan_, view, permit.thing))) {
-        const auto [marks, same] = compare_surroundings(plan_, view, permit.thing);
+    if (home.inferred && (is_menu || home.title.empty() || is_on_new_panel(plan_, view, permit.match))) {
+        const auto [marks, same] = compare_surroundings(plan_, view, permit.match);
         if (!same || (marks == 0 && !home.title.empty())) {
             return NotYet{{Reason::window_mismatch, Guard::window, "the text around it as it was recorded",
                            "other surroundings, in " + describe(home)}};
@@ -164,12 +179,12 @@ bool Guards::bring_forward(const Window& window) {
 void Guards::record(const Permit& permit) {
     const Window& window = *permit.window;
     const std::string revision = fmt::format("revision {}", permit.seen->revision);
-    const std::string how = permit.thing ? std::string(permit.thing->how) : "pixels";
+    const std::string how = permit.match ? std::string(permit.match->how) : "pixels";
     const char* gap = stage_.desktop.screen.can_freeze() ? "" : ", on a screen that cannot be frozen";
     call_.decide({Guard::revision, true, plan_.screenshot ? "screenshot " + plan_.step.screenshot : "a current one",
                   revision, (permit.as_recorded ? how : "observing anew") + gap});
-    if (permit.thing) {
-        const Rect& box = permit.thing->box;
+    if (permit.match) {
+        const Rect& box = permit.match->box;
         call_.decide({Guard::region, true, describe(plan_.target->target),
                       fmt::format("[{}, {}, {}, {}]", box.x, box.y, box.width, box.height), how});
         call_.result.target = box + window.box.tl();

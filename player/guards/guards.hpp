@@ -3,15 +3,18 @@
 #include "perception/locator/aim.hpp"
 #include "perception/locator/find.hpp"
 #include "player/actions/scroller.hpp"
-#include "player/checks/checks.hpp"
+#include "perception/guards/checks.hpp"
 #include "player/guards/account_guard.hpp"
 #include "player/guards/window_guard.hpp"
+#include "player/flow/plan.hpp"
+#include "player/flow/stage.hpp"
+#include "player/guards/readiness.hpp"
 
 namespace stillclick {
 
 /// An approval, with what was approved.
 struct Permit : Approval {
-    std::optional<Thing> thing;
+    std::optional<Match> match;
     double scale = 1;
     std::optional<Point> drop;  ///< on the screen
     Rect drop_box;              ///< the target that it is in
@@ -44,6 +47,7 @@ private:
 
     // guards.cpp: the order of the guards, the window, and keys.
     std::optional<NotYet> choose_windows(const Round& round, std::vector<const Window*>& windows, Permit& permit);
+    std::optional<NotYet> judge_closing(const std::vector<const Window*>& windows, Permit& permit) const;
     std::optional<NotYet> judge_keys(const Round& round, const std::vector<const Window*>& windows, Permit& permit);
     std::optional<NotYet> judge_field(const Round& round, Permit& permit);
     std::optional<NotYet> judge_window(const Permit& permit);
@@ -56,8 +60,8 @@ private:
                                         const std::vector<const Window*>& windows);
     NotYet not_found(const Query& query, const Round& round, const Sighted& sighted);
     std::optional<NotYet> uncover(const Round& round, const Window& window, const Rect& box);
-    std::optional<NotYet> judge_state(const Round& round, const Window& window, Thing& thing);
-    std::optional<NotYet> judge_rest(const Window& window, const Thing& thing, const View& view);
+    std::optional<NotYet> judge_state(const Round& round, const Window& window, Match& match);
+    std::optional<NotYet> judge_rest(const Window& window, const Match& match, const View& view);
     std::optional<NotYet> keep_single(Aim& aim, const Window& window, const View& view) const;
     std::optional<NotYet> judge_drop(const Round& round, Permit& permit);
     std::optional<Instant> scroll_for(const Round& round, const Window& window);
@@ -70,6 +74,7 @@ private:
     AccountGuard* account_;
     const WindowGuard& windows_;
     std::optional<LastPress> last_press_;
+    Readiness readiness_{stage_, call_, plan_};
 
     std::optional<Instant> brought_forward_;
     int pointer_moves_ = 0;

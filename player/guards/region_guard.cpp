@@ -1,14 +1,11 @@
 #include <fmt/core.h>
 
-#include "perception/elements/tree.hpp"
 #include "perception/locator/state.hpp"
 #include "player/guards/guards.hpp"
 
 namespace stillclick {
 namespace {
 
-/// Longer than the pause between two frames of any animation.
-constexpr Duration rest = 120ms;
 /// A target whose place has held this long is at rest, whatever goes on glowing or spinning in it.
 constexpr Duration long_rest = 1s;
 constexpr Duration double_click_time = 520ms;
@@ -49,8 +46,8 @@ std::optional<NotYet> Guards::uncover(const Round& round, const Window& window, 
 
 /// When to look again, if the list was scrolled or is about to be.
 std::optional<Instant> Guards::scroll_for(const Round& round, const Window& window) {
-    const Instant due = std::max({call_.started() + before_scrolling, scrolled_at_ + rest / 2,
-                                  std::min(scrolled_at_ + 4 * rest, stage_.observer.last_change() + rest / 2)});
+    const Instant due = std::max({call_.started() + before_scrolling, scrolled_at_ + rest_time / 2,
+                                  std::min(scrolled_at_ + 4 * rest_time, stage_.observer.last_change() + rest_time / 2)});
     if (stage_.now() < due) return due;
     const auto turn = scroller_.next(*plan_.target->recorded, round.seen->views.at(window.id));
     if (!turn) return {};
@@ -65,7 +62,7 @@ std::optional<Instant> Guards::scroll_for(const Round& round, const Window& wind
     stage_.desktop.input.delivered(call_.deadline());
     if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(window.id, call_.deadline());
     scrolled_at_ = stage_.now();
-    return scrolled_at_ + rest / 2;
+    return scrolled_at_ + rest_time / 2;
 }
 
 NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& sighted) {
@@ -74,11 +71,11 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
     const Finding& finding = sighted.finding;
     NotYet objection{{Reason::target_missing, Guard::region, describe(query.target),
                       "no such thing in " + describe(window), on_screen(finding.misses, window)}};
-    if (!finding.things.empty()) {
+    if (!finding.matches.empty()) {
         objection.failure.reason = Reason::target_ambiguous;
-        objection.failure.seen = fmt::format("{} that fit", finding.things.size() + finding.doubtful.size());
+        objection.failure.seen = fmt::format("{} that fit", finding.matches.size() + finding.doubtful.size());
         objection.failure.misses.clear();
-        for (const Thing& twin : finding.things) {
+        for (const Match& twin : finding.matches) {
             objection.failure.misses.push_back({describe(query.target), twin.box + window.box.tl(), "it has a twin"});
         }
         for (const Rect& twin : finding.doubtful) {
@@ -100,9 +97,12 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
     if (was_hovered && pointer_moves_ == 0 && !plan_.is_keys && view.whole() == query.recorded->view->whole() &&
         round.seen->covers(window, query.recorded->region).empty()) {
         move_pointer(window.box.tl() + *query.recorded->pointer);
+    } else if (query.recorded && !was_hovered && pointer_moves_ == 0 && !plan_.is_keys && is_titled(window) &&
+               query.recorded->region.contains(round.seen->scene.pointer - window.box.tl())) {
+        move_pointer(corner_of(window));
     }
     if (round.effort == Effort::last && finding.misses.empty()) {
-        objection.failure.misses = on_screen(nearest_misses(query, view, *stage_.senses(round, window)), window);
+        objection.failure.misses = on_screen(nearest_misses(query, view, *stage_.recognizers(round, window)), window);
     }
     if (query.recorded && &query == &*plan_.target && is_titled(window) && !plan_.is_keys && !plan_.step.in_popup &&
         round.effort != Effort::last) {
@@ -117,72 +117,71 @@ std::variant<Guards::Sighted, NotYet> Guards::sight(const Query& query, const Ro
     std::optional<Sighted> best;
     for (const Window* window : windows) {
         const View& view = round.seen->view(*window);
-        const auto senses = stage_.senses(round, *window);
-        Finding finding = must_think && senses ? Finding{} : find(query, view, nullptr);
-        if (senses && finding.things.size() != 1) finding = find(query, view, &*senses);
+        const auto recognizers = stage_.recognizers(round, *window);
+        Finding finding = must_think && recognizers ? Finding{} : find(query, view, nullptr);
+        if (recognizers && finding.matches.size() != 1) finding = find(query, view, &*recognizers);
 
-        if (best && !best->finding.things.empty()) {
-            for (Thing twin : finding.things) {
+        if (best && !best->finding.matches.empty()) {
+            for (Match twin : finding.matches) {
                 twin.box += window->box.tl() - best->window->box.tl();
-                best->finding.things.push_back(twin);
+                best->finding.matches.push_back(twin);
             }
-        } else if (!best || !finding.things.empty() || (is_titled(*window) && !is_titled(*best->window))) {
+        } else if (!best || !finding.matches.empty() || (is_titled(*window) && !is_titled(*best->window))) {
             best = Sighted{window, std::move(finding)};
         }
         // An open menu takes the next click, so nothing behind it is a rival.
-        if (best->finding.equal_pixels || (!is_titled(*best->window) && !best->finding.things.empty())) break;
+        if (best->finding.equal_pixels || (!is_titled(*best->window) && !best->finding.matches.empty())) break;
     }
-    if (best->finding.things.size() == 1 && best->finding.doubtful.empty()) return *std::move(best);
+    if (best->finding.matches.size() == 1 && best->finding.doubtful.empty()) return *std::move(best);
     return not_found(query, round, *best);
 }
 
-std::optional<NotYet> Guards::judge_state(const Round& round, const Window& window, Thing& thing) {
+std::optional<NotYet> Guards::judge_state(const Round& round, const Window& window, Match& match) {
     const Query& query = *plan_.target;
     const View& view = round.seen->view(window);
-    const bool hovered = is_hovered(thing, round.seen->scene.pointer - window.box.tl());
-    auto objection = object_to_state(query, thing, view, hovered);
+    const bool hovered = is_hovered(match, round.seen->scene.pointer - window.box.tl());
+    auto objection = object_to_state(query, match, view, hovered);
     // The toolkit knows better than the pixels whether a widget is enabled or ticked.
-    if (!thing.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes))) {
-        const Widget* widget =
-            control_of(stage_.widgets(*round.seen, window), thing.label.empty() ? thing.box : thing.label);
-        if (widget != nullptr && widget->role != Role::label && widget->role != Role::area) thing.widget = *widget;
-        objection = object_to_state(query, thing, view, hovered);
+    if (!match.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes))) {
+        const Element* widget = stage_.tree(*round.seen, window).control_of(match.label.empty() ? match.box : match.label);
+        if (widget != nullptr && widget->role != Role::label && widget->role != Role::area) match.widget = *widget;
+        objection = object_to_state(query, match, view, hovered);
     }
-    if (plan_.step.via_accessibility && !thing.widget)
+    if (plan_.step.via_accessibility && !match.widget)
         return region_fails(Reason::target_missing, "it is not in an accessibility tree");
     if (!objection) return {};
     if (is_titled(window) && round.seen->scene.focus != window.id) bring_forward(window);
     if (objection->may_be_hover && round.effort != Effort::shapes && pointer_moves_ == 0) {
-        move_pointer(hovered ? corner_of(round.seen->home_of(window)) : window.box.tl() + centre(thing.box));
+        move_pointer(hovered ? corner_of(round.seen->home_of(window)) : window.box.tl() + centre(match.box));
     }
     NotYet refusal = region_fails(objection->reason, objection->seen);
-    refusal.failure.misses = {{describe(query.target), thing.box + window.box.tl(), objection->seen}};
+    refusal.failure.misses = {{describe(query.target), match.box + window.box.tl(), objection->seen}};
     return refusal;
 }
 
-std::optional<NotYet> Guards::judge_rest(const Window& window, const Thing& thing, const View& view) {
-    const Rect place = thing.label.empty() ? thing.box : thing.label;
+std::optional<NotYet> Guards::judge_rest(const Window& window, const Match& match, const View& view) {
+    const Rect place = match.label.empty() ? match.box : match.label;
     const auto& recorded = plan_.target->recorded;
-    const bool in_place = recorded && same_place(recorded->thing.box, thing.box);
-    if (thing.how == "pixels" || (in_place && equal_in(*recorded->view, view, place))) return {};
+    const bool in_place = recorded && same_place(recorded->match.box, match.box);
+    if (match.how == "pixels" || (in_place && equal_in(*recorded->view, view, place))) return {};
 
     // A button that the pointer has just been on is still lighting up or down, but not its label.
-    const RestingLabel label{window.id, thing.label, view.ink(thing.label).colour};
+    const RestingLabel label{window.id, match.label, view.ink(match.label).colour};
     const auto is_as = [&](const RestingLabel& then) {
         return then.window == window.id && same_place(then.box, label.box) &&
                colour_distance(then.colour, label.colour) <= 4;
     };
-    if (thing.framed && stage_.observer.was_pointed_at(thing.box + window.box.tl()) &&
+    if (match.framed && stage_.observer.was_pointed_at(match.box + window.box.tl()) &&
         (std::ranges::any_of(stage_.resting, is_as) ||
-         (in_place && is_as({window.id, recorded->thing.label, recorded->view->ink(recorded->thing.label).colour})))) {
+         (in_place && is_as({window.id, recorded->match.label, recorded->view->ink(recorded->match.label).colour})))) {
         return {};
     }
     if (place != steady_place_) {
         steady_place_ = place;
         steady_since_ = stage_.now();
     }
-    const Rect watched = thing.toggle ? place | thing.toggle->box : place;
-    const Instant at_rest = std::min(stage_.observer.last_change(window.id, watched) + rest, steady_since_ + long_rest);
+    const Rect watched = match.toggle ? place | match.toggle->box : place;
+    const Instant at_rest = std::min(stage_.observer.last_change(window.id, watched) + rest_time, steady_since_ + long_rest);
     if (stage_.observer.latest()->at < at_rest)
         return region_fails(Reason::target_changed, "it is still moving or fading", at_rest);
     if (stage_.resting.size() == most_resting_labels) stage_.resting.pop_front();
@@ -198,6 +197,10 @@ std::optional<NotYet> Guards::keep_single(Aim& aim, const Window& window, const 
     const Point last = last_press_->point - window.box.tl();
     const auto apart = [&](Point point) { return std::max(std::abs(point.x - last.x), std::abs(point.y - last.y)); };
     constexpr int stride = 16;
+    const NotYet too_recent = region_fails(Reason::target_changed, "the click before is too recent", last_press_->at + double_click_time);
+    // GTK counts a click elsewhere in the same list towards a double click.
+    const auto* click = std::get_if<Click>(&plan_.step.action);
+    if (click != nullptr && click->count > 1) return too_recent;
     if (apart(aim.point) >= stride) return {};
     // Toolkits allow 5 pixels, times the scale.
     const int enough = std::clamp(view.line_height() * 2 / 3, 6, stride);
@@ -209,7 +212,7 @@ std::optional<NotYet> Guards::keep_single(Aim& aim, const Window& window, const 
         aim.point = point;
         return {};
     }
-    return region_fails(Reason::target_changed, "the click before is too recent", last_press_->at + double_click_time);
+    return too_recent;
 }
 
 std::optional<NotYet> Guards::judge_drop(const Round& round, Permit& permit) {
@@ -219,11 +222,11 @@ std::optional<NotYet> Guards::judge_drop(const Round& round, Permit& permit) {
         auto sighted = sight(*plan_.drop, round, round.seen->app_windows());
         if (auto* objection = std::get_if<NotYet>(&sighted)) return std::move(*objection);
         const auto& [window, finding] = std::get<Sighted>(sighted);
-        const auto aim = aim_at(*plan_.drop, finding.things.front(), round.seen->view(*window));
+        const auto aim = aim_at(*plan_.drop, finding.matches.front(), round.seen->view(*window));
         if (!aim) return region_fails(Reason::target_missing, "the place to drop it is not in its target");
-        permit.rest_on(grounds_of(finding.things.front(), *plan_.drop, *round.seen, *window));
+        permit.rest_on(preconditions_of(finding.matches.front(), *plan_.drop, *round.seen, *window));
         permit.drop = window->box.tl() + aim->point;
-        permit.drop_box = finding.things.front().box + window->box.tl();
+        permit.drop_box = finding.matches.front().box + window->box.tl();
     } else {
         permit.drop = *permit.point + std::get<Point>(drag->to) * permit.scale;
     }
@@ -241,16 +244,18 @@ std::optional<NotYet> Guards::judge_pointer(const Round& round, const std::vecto
         auto sighted = sight(*plan_.target, round, windows);
         if (auto* objection = std::get_if<NotYet>(&sighted)) return std::move(*objection);
         permit.window = std::get<Sighted>(sighted).window;
-        Thing& thing = permit.thing.emplace(std::get<Sighted>(sighted).finding.things.front());
+        Match& match = permit.match.emplace(std::get<Sighted>(sighted).finding.matches.front());
         const Window& window = *permit.window;
         const View& view = seen.view(window);
 
-        permit.rest_on(grounds_of(thing, *plan_.target, seen, window));
-        if (auto covered = uncover(round, window, grown(thing.label, thing.label.height / 2, 0))) return covered;
-        if (auto wrong = judge_state(round, window, thing)) return wrong;
-        const auto found = aim_at(*plan_.target, thing, view);
+        permit.rest_on(preconditions_of(match, *plan_.target, seen, window));
+        // What hides a part of the label may hide more of its text, unless the person saw no more of it either.
+        const Rect text = match.how == "pixels" ? Rect() : grown(match.label, match.label.height / 2, 0);
+        if (auto covered = uncover(round, window, text)) return covered;
+        if (auto wrong = judge_state(round, window, match)) return wrong;
+        const auto found = aim_at(*plan_.target, match, view);
         if (!found) return region_fails(Reason::target_missing, "the point is outside it, or on something else");
-        if (auto restless = judge_rest(window, thing, view)) return restless;
+        if (auto restless = judge_rest(window, match, view)) return restless;
         aim = *found;
     }
     const Window& window = *permit.window;
@@ -259,13 +264,13 @@ std::optional<NotYet> Guards::judge_pointer(const Round& round, const std::vecto
     if (auto covered = uncover(round, window, spot)) return covered;
     permit.point = window.box.tl() + aim.point;
     permit.scale = aim.scale;
-    permit.grounds.push_back({window.id, seen.views.at(window.id), spot & bounds(window.pixels)});
+    permit.preconditions.push_back({window.id, seen.views.at(window.id), spot & bounds(window.pixels)});
     if (seen.window_at(*permit.point) != &window)
         return region_fails(Reason::target_missing, "the point is outside the window");
 
     // A person's click gives its window the focus, but the sandbox's window manager leaves clicks alone.
-    const bool menu_is_open = !std::ranges::all_of(seen.app_windows(), [](auto* each) { return is_titled(*each); });
-    if (seen.scene.focus != window.id && !menu_is_open && stage_.desktop.windows != nullptr) {
+    
+    if (seen.scene.focus != window.id && !seen.has_popup() && stage_.desktop.windows != nullptr) {
         if (!brought_forward_) bring_forward(window);
         const Instant patience_ends = *brought_forward_ + focus_patience;
         if (stage_.now() < patience_ends)

@@ -46,18 +46,18 @@ Rect place_of_keys(const Plan& plan) {
 
 }  // namespace
 
-bool is_on_new_panel(const Plan& plan, const View& view, const std::optional<Thing>& thing) {
-    if (!thing || thing->how == "pixels" || !plan.screenshot || !plan.step.region) return false;
-    if (plan.target->recorded && plan.target->recorded->thing.framed && !thing->framed) return true;
+bool is_on_new_panel(const Plan& plan, const View& view, const std::optional<Match>& match) {
+    if (!match || match->how == "pixels" || !plan.screenshot || !plan.step.region) return false;
+    if (plan.target->recorded && plan.target->recorded->match.framed && !match->framed) return true;
     constexpr int padding = 16;
     const double scale = std::max(1.0, 1.0 * view.line_height() / std::max(1, plan.screenshot->line_height()));
     const double recorded = scale * outermost_panel(*plan.screenshot, *plan.step.region).height;
-    return outermost_panel(view, thing->box).height > 2 * recorded + padding;
+    return outermost_panel(view, match->box).height > 2 * recorded + padding;
 }
 
-Surroundings compare_surroundings(const Plan& plan, const View& view, const std::optional<Thing>& thing) {
+Surroundings compare_surroundings(const Plan& plan, const View& view, const std::optional<Match>& match) {
     if (!plan.screenshot) return {};
-    const bool has_place = thing && plan.step.region;
+    const bool has_place = match && plan.step.region;
     const std::vector<Rect> marks = landmarks(plan, has_place ? *plan.step.region : place_of_keys(plan));
     if (marks.empty()) return {};
     std::vector<std::vector<Rect>> sightings;
@@ -66,7 +66,7 @@ Surroundings compare_surroundings(const Plan& plan, const View& view, const std:
 
     const auto fixes_the_rest = [&](const Rect& nearest) {
         const Point shift = nearest.tl() - marks[0].tl();
-        if (has_place && !overlaps(*plan.step.region + shift, thing->label.empty() ? thing->box : thing->label))
+        if (has_place && !overlaps(*plan.step.region + shift, match->label.empty() ? match->box : match->label))
             return false;
         for (size_t index = 1; index < marks.size(); ++index) {
             const auto is_it = [&](const Rect& seen) { return same_place(seen, marks[index] + shift); };

@@ -12,10 +12,10 @@ struct Surroundings {
 
 /// For a step with a target, `thing` is what was found for it. All of a menu's entries count; of a screen, the top
 /// line of the outermost panel around the place, and the nearest text beside and above it.
-Surroundings compare_surroundings(const Plan& plan, const View& view, const std::optional<Thing>& thing);
+Surroundings compare_surroundings(const Plan& plan, const View& view, const std::optional<Match>& match);
 
 /// Whether the thing lies on a panel much taller than any that it was recorded on, or is no longer a button. That may
 /// be a window with no frame.
-bool is_on_new_panel(const Plan& plan, const View& view, const std::optional<Thing>& thing);
+bool is_on_new_panel(const Plan& plan, const View& view, const std::optional<Match>& match);
 
 }  // namespace stillclick

@@ -31,16 +31,16 @@ std::vector<const Window*> WindowGuard::candidates(const Plan& plan, const Obser
 
 const Window* WindowGuard::blocker(const Plan& plan, const Observation& seen, const Window& window) const {
     const Window& home = seen.home_of(window);
-    bool in_front = true;
+    if (const Window* modal = seen.modal_over(home)) return modal;
     for (const Window* other : seen.app_windows()) {
-        if (other == &home) in_front = false;
-        if (other == &home || !is_titled(*other) || other->id == home.owner) continue;
-        if (other->modal && (in_front || home.kind == WindowKind::main)) return other;
+        if (other == &home) break;
+if (!is_titled(*other) || other->id == home.owner) continue;
+        
         // A script that names no windows cannot tell a second main window from a stray one, and another
         // process's main window holds nothing up.
         const bool is_suspect =
             other->kind == WindowKind::dialog || (plan.window && !other->inferred && other->process == home.process);
-        if (in_front && is_suspect && !is_expected(*other)) return other;
+        if (is_suspect && !is_expected(*other)) return other;
     }
     return nullptr;
 }

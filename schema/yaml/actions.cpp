@@ -47,7 +47,7 @@ Field<Drag> destination_field(std::string_view key) {
 
 const Fields<Drag>& drag_fields() {
     static const Fields<Drag> fields{required("from", &Drag::from), destination_field<Target>("to"),
-                                     destination_field<Point>("by")};
+                                     destination_field<Point>("by"), field("through", &Drag::through)};
     return fields;
 }
 
@@ -77,7 +77,7 @@ Node write(const Hover& hover) { return encode(hover.target); }
 void read(const Node& node, Drag& drag) {
     check_not_both(node, "to", "by");
     decode_fields(node, "\"drag\"", drag_fields(), drag);
-    if (node.items.size() == 1) throw Problem(node, R"("drag" needs "to", a target, or "by", as in [40, 0])");
+    if (node.find("to") == nullptr && node.find("by") == nullptr) throw Problem(node, R"("drag" needs "to", a target, or "by", as in [40, 0])");
 }
 Node write(const Drag& drag) { return encode_fields(drag_fields(), drag); }
 
@@ -124,6 +124,9 @@ Node write(const Fill& fill) {
 void read(const Node& node, Press& press) { decode(node, press.chord); }
 Node write(const Press& press) { return encode(press.chord); }
 
+void read(const Node& node, Close& close) { decode(node, close.title); }
+Node write(const Close& close) { return encode(close.title); }
+
 void read(const Node& node, Expect& expect) {
     decode(node, expect.checks);
     if (expect.checks.empty()) throw Problem(node, R"("expect" needs something to check)");
@@ -150,7 +153,7 @@ const Fields<Step>& action_fields() {
                          action(Type{}),
                          action(Paste{}),
                          action(Fill{}),
-                         action(Press{}),
+                         action(Press{}),action(Close{}),
                          action(Expect{})};
         std::ranges::move(control_fields(), std::back_inserter(all));
         return all;

@@ -84,6 +84,11 @@ void check_keys_fit(const Node& node, const Step& step) {
     if (!sends_input(step.action)) refuse({"once"});
     if (!sends_input(step.action) && !std::holds_alternative<Expect>(step.action)) refuse({"then"});
     if (is_group(step.action) || std::holds_alternative<HandOver>(step.action)) refuse({"context", "optional"});
+    const auto* click = std::get_if<Click>(&step.action);
+    if (click != nullptr && click->count > 1) refuse({"hold"});
+    if (std::holds_alternative<Close>(step.action)) refuse({"window", "in", "via"});
+    check_not_both(node, "times", "hold");
+    check_not_both(node, "via", "hold");
     if (step.once && step.once->source().empty()) throw Problem(*node.find("once"), "the key is empty");
     if (const Node* probe = node.find("probe"); probe != nullptr && !step.once) {
         throw Problem(probe->key_begin, R"("probe" needs "once", the key of the work that it asks about)");
@@ -97,8 +102,7 @@ const Fields<Step>& step_fields() {
         Fields<Step> all = action_fields();
         all.insert(
             all.end(),
-            {option("times", "press", &Press::times), button_field(),
-             option("holding", "a click, drag or scroll", &Click::modifiers, &Drag::modifiers, &Scroll::modifiers),
+            {option("times", "press", &Press::times), button_field(), option("hold", "a click or press", &Click::hold, &Press::hold), option("holding", "a click, drag or scroll", &Click::modifiers, &Drag::modifiers, &Scroll::modifiers),
              field("window", &Step::window), flag("in", "popup", &Step::in_popup), field("region", &Step::region),
              screenshot_field(), on_screen(field("context", &Step::context)), on_screen(field("then", &Step::then)),
              flag("account", "none", &Step::needs_account), flag("via", "accessibility", &Step::via_accessibility),

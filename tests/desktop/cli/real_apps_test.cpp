@@ -21,12 +21,12 @@ public:
     /// The lowest place on the screen where the text stands.
     Rect place_of(const std::string& text) {
         const std::string shot = outside_ / "screen.png";
-        const std::vector<Widget> none;
-        const Senses senses{reader_, [&]() -> auto& { return none; }};
         std::vector<Sighting> found;
         wait_until(text + " on the screen", [&] {
             studio.desk.call({"import", "-window", "root", "-quality", "10", "PNG24:" + shot});
-            found = find_label({Pattern::parse(text)}, View(decode_png(read_file(shot).value())), &senses);
+            const ElementTree tree(std::make_shared<const View>(decode_png(read_file(shot).value())));
+const Recognizers recognizers{reader_, [&]() -> auto& { return tree; }};
+found = find_label({Pattern::parse(text)}, tree.view(), &recognizers);
             std::erase_if(found, [](const Sighting& each) { return !each.proven; });
             return !found.empty();
         });

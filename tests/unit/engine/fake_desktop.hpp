@@ -75,6 +75,7 @@ private:
     std::string output() override { return {}; }
 
     void bring_forward(WindowId window) override { focus = window; }
+    void close(WindowId window) override { received.push_back("close " + std::to_string(window)); }
     Answer caught_up(WindowId /*window*/, Instant /*deadline*/) override { return Answer::yes; }
 
     std::vector<Widget> in(const Window& window, Instant deadline) override;

@@ -33,8 +33,8 @@ struct Attempt {
         const MemoryPictures pictures(recording.files);
         const Variables variables{{"account", "account-A"}};
         const std::vector<std::string> secrets;
-        Album album(pictures, script.steps);
-        const Planner planner(album, variables);
+        PictureCache cache(pictures, script.steps);
+        const Planner planner(cache, variables);
         const Plan plan = planner.plan(script.steps[0]);
         AccountGuard account(*script.account, variables, planner, plan.notes);
         Call call(app, 1s, secrets);

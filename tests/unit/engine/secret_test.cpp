@@ -25,7 +25,7 @@ TEST_CASE("A secret that the app repeats within other text is blanked, and other
     const Window window{.id = 1};
     Observation before;
     before.views[1] = form_with("", "Ready");
-    Permit permit{{.seen = std::make_shared<Observation>(before), .window = &window}, Thing{.box = name_field}};
+    Permit permit{{.seen = std::make_shared<Observation>(before), .window = &window}, Match{.box = name_field}};
     SecretBlanks blanks;
     blanks.watch(permit);
     CHECK(blanks.applied(1, form_with("tok-91xq", "Ready"))->marks_in(status_line).size() == 1);

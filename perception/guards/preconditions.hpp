@@ -7,7 +7,7 @@
 namespace stillclick {
 
 /// A mark that a decision rested on.
-struct Ground {
+struct Precondition {
     WindowId window;
     SharedView view;
     Rect box;
@@ -20,10 +20,10 @@ struct Approval {
     SharedObservation seen;
     const Window* window = nullptr;
     std::optional<Point> point;  ///< on the screen; absent for keys
-    std::vector<Ground> grounds;
+    std::vector<Precondition> preconditions;
     std::vector<Rect> live;  ///< of that window
 
-    void rest_on(const std::vector<Ground>& more) { grounds.insert(grounds.end(), more.begin(), more.end()); }
+    void rest_on(const std::vector<Precondition>& more) { preconditions.insert(preconditions.end(), more.begin(), more.end()); }
 };
 
 /// The revision guard: what has changed, between the approval and now, that the approval rested on.

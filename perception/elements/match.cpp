@@ -1,4 +1,4 @@
-#include "perception/elements/thing.hpp"
+#include "perception/elements/match.hpp"
 
 namespace stillclick {
 namespace {
@@ -28,12 +28,18 @@ bool in_row(const Rect& a, const Rect& b) {
     return holds_middle(a, b) || holds_middle(b, a);
 }
 
-bool is_hovered(const Thing& thing, Point pointer) {
-    const bool is_bare = !thing.framed && !thing.label.empty();
-    return (is_bare ? grown(thing.box, 1000, thing.box.height / 2) : thing.box).contains(pointer);
+Rect first_words(const std::vector<Rect>& marks) {
+    const auto words = std::ranges::find_if(marks, wordy);
+    if (words != marks.end()) return *words;
+    return marks.empty() ? Rect() : *std::ranges::max_element(marks, {}, &Rect::width);
 }
 
-std::optional<Thing> as_button(const View& view, const Rect& panel) {
+bool is_hovered(const Match& match, Point pointer) {
+    const bool is_bare = !match.framed && !match.label.empty();
+    return (is_bare ? grown(match.box, 1000, match.box.height / 2) : match.box).contains(pointer);
+}
+
+std::optional<Match> as_button(const View& view, const Rect& panel) {
     const std::vector<Rect> marks = view.marks_in(panel);
     if (marks.empty() || marks.size() > most_marks_on_a_button) return {};
     Rect content;
@@ -48,12 +54,12 @@ std::optional<Thing> as_button(const View& view, const Rect& panel) {
     const bool level = centred(before.y, after.y) || panel.height <= 4 * view.line_height();
     if (!centred(before.x, after.x) || !level) return {};
     // Its border takes a click too.
-    return Thing{.box = grown(panel, 1, 1) & view.whole(),
+    return Match{.box = grown(panel, 1, 1) & view.whole(),
                  .label = *std::ranges::max_element(marks, {}, &Rect::width),
                  .framed = true};
 }
 
-Thing thing_around(const View& view, const Rect& label) {
+Match match_around(const View& view, const Rect& label) {
     if (const auto toggle = toggle_before(view, label)) {
         return {.box = toggle->box | label, .label = label, .toggle = toggle};
     }

@@ -12,10 +12,10 @@ namespace stillclick {
 
 /// A script's screenshots and notes. A thread decodes those of the coming steps, as far ahead as a fixed amount of
 /// memory allows, so that no step waits for a file.
-class Album {
+class PictureCache {
 public:
-    Album(const Pictures& pictures, const std::vector<Step>& steps);
-    ~Album();
+    PictureCache(const Pictures& pictures, const std::vector<Step>& steps);
+    ~PictureCache();
 
     /// Throws UsageError if the file is missing or damaged.
     SharedView view(const std::string& file);

@@ -1,4 +1,4 @@
-#include "player/checks/facts.hpp"
+#include "perception/guards/facts.hpp"
 
 #include <fmt/core.h>
 

@@ -1,17 +1,19 @@
 #pragma once
 
-#include "perception/elements/thing.hpp"
+#include "perception/elements/match.hpp"
+#include "perception/elements/element_tree.hpp"
 
 namespace stillclick {
 
 /// What a person pointed at.
 struct Subject {
-    Thing thing;
+    Match match;
     std::optional<Role> role;    ///< set where the label alone does not say what is meant
     bool point_matters = false;  ///< as it does in text or on a canvas, and not on a button
+    std::optional<Element> element;  ///< where the toolkit tells of it
 };
 
-Subject subject_at(const View& view, Point point, const std::vector<Widget>& widgets, bool in_popup);
+Subject subject_at(const ElementTree& tree, Point point, bool in_popup);
 
 /// The surface under the point, whatever else is there.
 Subject surface_at(const View& view, Point point);

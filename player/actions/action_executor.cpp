@@ -1,4 +1,4 @@
-#include "player/actions/hands.hpp"
+#include "player/actions/action_executor.hpp"
 
 #include <utility>
 
@@ -43,7 +43,7 @@ private:
 
 }  // namespace
 
-Permit Hands::perform(const Step& step) {
+Permit ActionExecutor::perform(const Step& step) {
     if (step.via_accessibility) return through_accessibility(step.action);
     const auto hover = [&](const Hover&) {
         return guarded_([&](const Permit& permit) { input_.move(*permit.point); });
@@ -57,27 +57,28 @@ Permit Hands::perform(const Step& step) {
         });
     };
     Permit permit = std::visit(
-        Overloaded{hover, scroll, [&](const Click& action) { return click(action); },
+        Overloaded{hover, scroll, [&](const Click& action) { return action.hold > 0s ? long_press(action) : click(action); },
+[&](const Close&) { return guarded_([&](const Permit& approved) { stage_.desktop.windows->close(approved.window->id); }); },
                    [&](const Drag& action) { return drag(action); },
                    [&](const Type& action) { return type(action.text.expand(variables_)); },
                    [&](const Paste& action) { return paste(action); }, [&](const Fill& action) { return fill(action); },
-                   [&](const Press& action) { return press(action.chord, action.times); },
+                   [&](const Press& action) { return action.hold > 0s ? hold_key(action) : press(action.chord, action.times); },
                    [](const auto&) -> Permit { throw std::logic_error("this action sends nothing"); }},
         step.action);
     await_delivery();
     return permit;
 }
 
-void Hands::await_delivery() {
+void ActionExecutor::await_delivery() {
     call_.renew();
     if (!input_.delivered(call_.deadline())) app_does_not("the desktop to take the input");
 }
 
-void Hands::hold(const Modifiers& modifiers, bool down) {
+void ActionExecutor::hold(const Modifiers& modifiers, bool down) {
     for (const std::string& key : modifiers.keys()) input_.key(key, down);
 }
 
-Permit Hands::click(const Click& click) {
+Permit ActionExecutor::click(const Click& click) {
     return guarded_([&](const Permit& permit) {
         input_.move(*permit.point);
         hold(click.modifiers, true);
@@ -89,15 +90,49 @@ Permit Hands::click(const Click& click) {
     });
 }
 
+Permit ActionExecutor::long_press(const Click& click) {
+    Permit permit = guarded_([&](const Permit& approved) {
+        input_.move(*approved.point);
+        hold(click.modifiers, true);
+        input_.button(click.button, true);
+    });
+    const Finally let_go([&] {
+        input_.button(click.button, false);
+        hold(click.modifiers, false);
+    });
+    stage_.pause(click.hold);
+    return permit;
+}
+
+Permit ActionExecutor::hold_key(const Press& press) {
+    prepare(press.chord);
+    Permit permit = guarded_([&](const Permit&) {
+        hold(press.chord.modifiers, true);
+        input_.key(press.chord.key, true);
+    });
+    const Finally let_go([&] {
+        input_.key(press.chord.key, false);
+        hold(press.chord.modifiers, false);
+    });
+    // The key repeats into whatever has the focus, so it is let go as soon as that moves.
+    for (const Instant end = stage_.now() + press.hold; stage_.now() < end;) {
+        stage_.desktop.screen.wait_for_change(end);
+        if (stop_requested()) throw Stopped();
+        if (stage_.observer.look()->scene.focus != permit.seen->scene.focus)
+            throw StepFailed({Reason::focus_lost, Guard::window, "the focus to stay in " + describe(*permit.window), "it move while the key was held"});
+    }
+    return permit;
+}
+
 /// Drag and drop is a conversation within the app, which must have had its say at each stop.
-void Hands::let_app_follow(const Permit& permit) {
+void ActionExecutor::let_app_follow(const Permit& permit) {
     await_delivery();
     if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(permit.window->id, call_.deadline());
     stage_.settle(20ms);
     if (stop_requested()) throw Stopped();
 }
 
-Permit Hands::drag(const Drag& drag) {
+Permit ActionExecutor::drag(const Drag& drag) {
     Permit permit = guarded_([&](const Permit& approved) {
         input_.move(*approved.point);
         hold(drag.modifiers, true);
@@ -112,9 +147,15 @@ Permit Hands::drag(const Drag& drag) {
         hold(drag.modifiers, false);
     });
     let_app_follow(permit);
-    for (int stop = 1; stop <= drag_stops; ++stop) {
-        input_.move(*permit.point + (*permit.drop - *permit.point) * stop / drag_stops);
-        let_app_follow(permit);
+    std::vector<Point> path{*permit.point};
+    for (const Point& corner : drag.through) path.push_back(*permit.point + corner * permit.scale);
+    path.push_back(*permit.drop);
+    const int stops = std::max(1, drag_stops / static_cast<int>(path.size() - 1));
+    for (size_t leg = 1; leg < path.size(); ++leg) {
+        for (int stop = 1; stop <= stops; ++stop) {
+            input_.move(path[leg - 1] + (path[leg] - path[leg - 1]) * stop / stops);
+            let_app_follow(permit);
+        }
     }
     const Window* meant = permit.seen->window_at(*permit.drop);
     stage_.desktop.screen.frozen([&] {
@@ -135,7 +176,7 @@ Permit Hands::drag(const Drag& drag) {
     return permit;
 }
 
-size_t Hands::prepare(std::u32string_view text) {
+size_t ActionExecutor::prepare(std::u32string_view text) {
     const size_t ready = text.empty() ? 0 : input_.prepare(text, call_.deadline());
     if (ready == 0 && !text.empty()) app_does_not("the app to take the keys before");
     const auto may_drop = [&](char32_t character) { return input_.may_drop(character); };
@@ -144,13 +185,13 @@ size_t Hands::prepare(std::u32string_view text) {
 }
 
 /// A character that may be dropped goes out alone, on a screen at rest, and has to be seen to arrive.
-void Hands::let_echoes_end(std::u32string_view text) {
+void ActionExecutor::let_echoes_end(std::u32string_view text) {
     if (std::exchange(all_echoed_, false) || text.empty() || !input_.may_drop(text[0])) return;
     stage_.observer.look();
     stage_.settle(echo_time);
 }
 
-void Hands::await_arrival(const Permit& permit, std::u32string_view sent) {
+void ActionExecutor::await_arrival(const Permit& permit, std::u32string_view sent) {
     if (sent.empty() || !input_.may_drop(sent[0])) return;
     const SharedObservation before = stage_.observer.latest();
     stage_.until(call_, [&](const Round& round) -> std::optional<NotYet> {
@@ -163,11 +204,11 @@ void Hands::await_arrival(const Permit& permit, std::u32string_view sent) {
     all_echoed_ = true;
 }
 
-void Hands::prepare(const Chord& chord) {
+void ActionExecutor::prepare(const Chord& chord) {
     if (const std::u32string key = to_utf32(chord.key); key.size() == 1) prepare(key);
 }
 
-void Hands::strike(const Chord& chord) {
+void ActionExecutor::strike(const Chord& chord) {
     hold(chord.modifiers, true);
     input_.key(chord.key, true);
     input_.key(chord.key, false);
@@ -175,7 +216,7 @@ void Hands::strike(const Chord& chord) {
 }
 
 /// Later keys of a step need only that the focus has stayed: the first ones may well have changed title and pixels.
-void Hands::keys_on(const Permit& permit, const std::function<void()>& send) {
+void ActionExecutor::keys_on(const Permit& permit, const std::function<void()>& send) {
     await_delivery();
     stage_.until(call_, [&](const Round&) -> std::optional<NotYet> {
         std::optional<NotYet> objection;
@@ -190,7 +231,7 @@ void Hands::keys_on(const Permit& permit, const std::function<void()>& send) {
     });
 }
 
-void Hands::type_on(const Permit& permit, std::u32string_view text) {
+void ActionExecutor::type_on(const Permit& permit, std::u32string_view text) {
     while (!text.empty()) {
         const size_t count = prepare(text);
         let_echoes_end(text);
@@ -200,7 +241,7 @@ void Hands::type_on(const Permit& permit, std::u32string_view text) {
     }
 }
 
-Permit Hands::type(const std::string& text) {
+Permit ActionExecutor::type(const std::string& text) {
     const std::u32string characters = to_utf32(text);
     const size_t first = prepare(characters);
     let_echoes_end(characters);
@@ -210,14 +251,14 @@ Permit Hands::type(const std::string& text) {
     return permit;
 }
 
-Permit Hands::press(const Chord& chord, int times) {
+Permit ActionExecutor::press(const Chord& chord, int times) {
     prepare(chord);
     Permit permit = guarded_([&](const Permit&) { strike(chord); });
     for (int count = 1; count < times; ++count) keys_on(permit, [&] { strike(chord); });
     return permit;
 }
 
-Permit Hands::paste(const Paste& paste) {
+Permit ActionExecutor::paste(const Paste& paste) {
     const std::string text = paste.text.expand(variables_);
     const auto is_secret = [&](const std::string& name) { return std::ranges::count(secret_names_, name) > 0; };
     if (stage_.desktop.clipboard == nullptr || std::ranges::any_of(paste.text.variables(), is_secret))
@@ -225,7 +266,7 @@ Permit Hands::paste(const Paste& paste) {
     return with_clipboard(text, [&] { return press(paste.chord, 1); });
 }
 
-Permit Hands::with_clipboard(const std::string& text, const std::function<Permit()>& act) {
+Permit ActionExecutor::with_clipboard(const std::string& text, const std::function<Permit()>& act) {
     std::optional<Permit> permit;
     // The guards may use up one timeout before the app is given another to take the text.
     const Instant deadline = call_.deadline() + (call_.deadline() - call_.started());
@@ -237,7 +278,7 @@ Permit Hands::with_clipboard(const std::string& text, const std::function<Permit
     return *permit;
 }
 
-Permit Hands::fill(const Fill& fill) {
+Permit ActionExecutor::fill(const Fill& fill) {
     Permit permit = click({});
     // Toolkits disagree on ctrl+a, and on whether a field of one line knows ctrl+end. This selects all in each.
     keys_on(permit, [&] {
@@ -249,11 +290,11 @@ Permit Hands::fill(const Fill& fill) {
     return permit;
 }
 
-Permit Hands::through_accessibility(const Action& action) {
+Permit ActionExecutor::through_accessibility(const Action& action) {
     Widgets* widgets = stage_.desktop.widgets;
     // The call cannot be made while the screen is frozen, since the app may need to draw before it answers.
     Permit permit = guarded_([](const Permit&) {});
-    const Widget& widget = *permit.thing->widget;
+    const Widget& widget = *permit.match->widget;
     const auto* fill = std::get_if<Fill>(&action);
     const bool done = fill != nullptr ? widgets->set_text(widget, fill->text.expand(variables_), call_.deadline())
                                       : widgets->invoke(widget, call_.deadline());

@@ -1,4 +1,4 @@
-#include "player/checks/checks.hpp"
+#include "perception/guards/checks.hpp"
 
 #include <fmt/format.h>
 
@@ -13,8 +13,8 @@ namespace {
 
 class Evaluator {
 public:
-    Evaluator(const Probe& probe, const Scope& scope, Stage& stage, const Round& round)
-        : probe_(probe), query_(probe.query), scope_(scope), stage_(stage), round_(round), seen_(*round.seen) {}
+    Evaluator(const Probe& probe, const Scope& scope, Sensors& sensors, const Round& round)
+        : probe_(probe), query_(probe.query), scope_(scope), sensors_(sensors), round_(round), seen_(*round.seen) {}
 
     CheckResult operator()(const Shows& /*check*/) const {
         CheckResult result{.seen = "no such thing"};
@@ -32,7 +32,7 @@ public:
         // Recorded glyphs that were there before the input and are nowhere now have gone. Anything else takes reading.
         const bool was_seen =
             !scope_.earlier.empty() && std::ranges::any_of(scope_.earlier[0]->views, [&](auto& entry) {
-                return !find(query_, *entry.second, nullptr).things.empty();
+                return !find(query_, *entry.second, nullptr).matches.empty();
             });
         if (!was_seen && round_.effort == Effort::shapes) return {.seen = "nothing sure yet"};
         for (const Window* window : scope_.windows) {
@@ -40,10 +40,10 @@ public:
                 if (window->kind == WindowKind::screen) break;
                 if (!cover->ours || was_seen) return {.seen = describe(*cover) + ", which may hide it"};
             }
-            const auto senses = was_seen ? std::nullopt : stage_.senses(round_, *window);
-            const Finding finding = find(query_, seen_.view(*window), pointer_to(senses));
-            const auto fits = [&](const Thing& thing) { return is_as_ticked(thing, seen_.view(*window)); };
-            if (std::ranges::any_of(finding.things, fits)) return {.seen = "it in " + describe(*window)};
+            const auto recognizers = was_seen ? std::nullopt : sensors_.recognizers(round_, *window);
+            const Finding finding = find(query_, seen_.view(*window), pointer_to(recognizers));
+            const auto fits = [&](const Match& match) { return is_as_ticked(match, seen_.view(*window)); };
+            if (std::ranges::any_of(finding.matches, fits)) return {.seen = "it in " + describe(*window)};
             if (!finding.doubtful.empty()) return {.seen = "text that may be it in " + describe(*window)};
         }
         if (scope_.windows.empty() && scope_.earlier.empty()) return {.seen = "no window to look in"};
@@ -81,7 +81,7 @@ public:
         if (window == scope_.windows.end()) return {.seen = "no window to compare"};
         const Image& live = (*window)->pixels;
         const Image& baseline = probe_.baseline->pixels();
-        CheckResult result{.grounds = {{(*window)->id, seen_.views.at((*window)->id)}}};
+        CheckResult result{.preconditions = {{(*window)->id, seen_.views.at((*window)->id)}}};
         if (live.size() == baseline.size()) {
             const auto places = differences(baseline, live, check.masks);
             result.holds = places.empty();
@@ -98,7 +98,7 @@ public:
     }
 
     CheckResult operator()(const auto& /*not_on_screen*/) const {
-        const Fact::Finding finding = probe_.fact.find(stage_.outside);
+        const Fact::Finding finding = probe_.fact.find(sensors_.outside);
         return {.holds = finding.holds.value_or(false), .seen = finding.seen};
     }
 
@@ -109,8 +109,8 @@ private:
         return windows;
     }
 
-    bool is_as_ticked(const Thing& thing, const View& view) const {
-        return !query_.target.checked || is_checked(thing, view) == query_.target.checked;
+    bool is_as_ticked(const Match& match, const View& view) const {
+        return !query_.target.checked || is_checked(match, view) == query_.target.checked;
     }
 
     /// A tick is a state that the step's target guard has seen to be otherwise. Anything else must be new.
@@ -119,7 +119,12 @@ private:
         return [this, &window](const Rect& mark) {
             const View& view = seen_.view(window);
             const Ink ink = view.ink(mark);
-            return std::ranges::any_of(scope_.earlier, [&](auto* then) { return is_new(ink, view, *then, window.id); });
+            return std::ranges::any_of(scope_.earlier, [&](const Observation* then) {
+                // A text of several marks is like no single mark, and is not new for that.
+                const auto was = then->views.find(window.id);
+                const bool stood_there = was != then->views.end() && equal_in(*was->second, view, footprint(mark, view));
+                return (!stood_there || view.marks_like(ink).size() > 1) && is_new(ink, view, *then, window.id);
+            });
         };
     }
 
@@ -137,13 +142,13 @@ private:
     }
 
     /// A mere label that has its recorded pixels in their recorded place is found without segmenting the window.
-    std::optional<Thing> in_its_place(const Window& window) const {
+    std::optional<Match> in_its_place(const Window& window) const {
         if (!query_.label || query_.target != Target{.label = query_.target.label}) return {};
         const MarkFilter is_novel = novelty(window);
         for (const Look& look : query_.label->looks) {
             if (stands_in(seen_.view(window), look) && !seen_.may_be_cut(window, look.box) &&
                 (!is_novel || is_novel(look.box))) {
-                return Thing{.box = look.box, .label = look.box, .how = "shapes"};
+                return Match{.box = look.box, .label = look.box, .how = "shapes"};
             }
         }
         return {};
@@ -151,26 +156,26 @@ private:
 
     bool shows_in(const Window& window, bool thinking, CheckResult& result) const {
         if (is_untouched(window)) return false;
-        if (const auto thing = thinking ? std::nullopt : in_its_place(window)) {
-            result = {.holds = true, .grounds = grounds_of(*thing, query_, seen_, window)};
+        if (const auto match = thinking ? std::nullopt : in_its_place(window)) {
+            result = {.holds = true, .preconditions = preconditions_of(*match, query_, seen_, window)};
             return true;
         }
         const View& view = seen_.view(window);
-        const auto senses = thinking ? stage_.senses(round_, window) : std::nullopt;
-        const Finding finding = find(query_, view, pointer_to(senses), novelty(window));
-        for (const Thing& thing : finding.things) {
+        const auto recognizers = thinking ? sensors_.recognizers(round_, window) : std::nullopt;
+        const Finding finding = find(query_, view, pointer_to(recognizers), novelty(window));
+        for (const Match& match : finding.matches) {
             const bool is_picture = query_.label && !query_.label->text && !query_.label->looks.empty();
-            if (!is_as_ticked(thing, view)) {
-                result.seen = is_checked(thing, view).value_or(false) ? "it ticked" : "it not ticked";
-            } else if (is_picture && !same_signal(query_.label->looks.back().ink, view.ink(thing.label))) {
+            if (!is_as_ticked(match, view)) {
+                result.seen = is_checked(match, view).value_or(false) ? "it ticked" : "it not ticked";
+            } else if (is_picture && !same_signal(query_.label->looks.back().ink, view.ink(match.label))) {
                 result.seen = "it in another colour";
-            } else if (!thing.framed && seen_.may_be_cut(window, thing.label)) {
+            } else if (!match.framed && seen_.may_be_cut(window, match.label)) {
                 result.seen = "it at the edge of another window, which may hide more of it";
             } else {
-                result = {.holds = true, .grounds = grounds_of(thing, query_, seen_, window)};
+                result = {.holds = true, .preconditions = preconditions_of(match, query_, seen_, window)};
                 return true;
             }
-            result.misses.push_back({describe(query_.target), thing.box + window.box.tl(), "it does not count"});
+            result.misses.push_back({describe(query_.target), match.box + window.box.tl(), "it does not count"});
         }
         return false;
     }
@@ -179,17 +184,17 @@ private:
         std::vector<std::string> appeared;
         for (const Window* window : scope_.windows) {
             const View& view = seen_.view(*window);
-            const auto senses = stage_.senses(round_, *window);
-            if (!scope_.earlier.empty() && !find(query_, view, &*senses).things.empty()) {
+            const auto recognizers = sensors_.recognizers(round_, *window);
+            if (!scope_.earlier.empty() && !find(query_, view, &*recognizers).matches.empty()) {
                 result.seen = "it was there before the input already, which proves nothing (`expect` checks a state)";
                 return;
             }
-            const auto misses = on_screen(nearest_misses(query_, view, *senses), *window);
+            const auto misses = on_screen(nearest_misses(query_, view, *recognizers), *window);
             result.misses.insert(result.misses.end(), misses.begin(), misses.end());
             if (scope_.earlier.empty()) continue;
             for (const Rect& mark : new_marks(view, *scope_.earlier[0], window->id)) {
                 if (appeared.size() < 4 && wordy(mark))
-                    appeared.push_back('"' + stage_.reader.guess(view.ink(mark)) + '"');
+                    appeared.push_back('"' + sensors_.text_reader().guess(view.ink(mark)) + '"');
             }
         }
         if (!appeared.empty()) {
@@ -204,15 +209,15 @@ private:
     const Probe& probe_;
     const Query& query_;
     const Scope& scope_;
-    Stage& stage_;
+    Sensors& sensors_;
     const Round& round_;
     const Observation& seen_;
 };
 
 }  // namespace
 
-CheckResult evaluate(const Probe& probe, const Scope& scope, Stage& stage, const Round& round) {
-    return std::visit(Evaluator(probe, scope, stage, round), *probe.check);
+CheckResult evaluate(const Probe& probe, const Scope& scope, Sensors& sensors, const Round& round) {
+    return std::visit(Evaluator(probe, scope, sensors, round), *probe.check);
 }
 
 std::vector<NearMiss> on_screen(std::vector<NearMiss> misses, const Window& window) {
@@ -220,18 +225,19 @@ std::vector<NearMiss> on_screen(std::vector<NearMiss> misses, const Window& wind
     return misses;
 }
 
-std::vector<Ground> grounds_of(const Thing& thing, const Query& query, const Observation& seen, const Window& window) {
+std::vector<Precondition> preconditions_of(const Match& match, const Query& query, const Observation& seen, const Window& window) {
     const SharedView& view = seen.views.at(window.id);
-    std::vector<Ground> grounds;
-    if (!thing.label.empty()) grounds.push_back({window.id, view, thing.label, query.target.label, thing.how});
-    for (size_t index = 0; index < thing.anchors.size(); ++index) {
+    std::vector<Precondition> preconditions;
+    if (!match.label.empty()) preconditions.push_back({window.id, view, match.label, query.target.label, match.how});
+    for (size_t index = 0; index < match.anchors.size(); ++index) {
+        if (match.anchors[index].empty()) continue;
         // A field that was found by its caption has that as one more anchor.
         const bool is_caption = index >= query.target.near.size();
-        grounds.push_back({window.id, view, thing.anchors[index],
-                           is_caption ? query.target.label : query.target.near[index], thing.how});
+        preconditions.push_back({window.id, view, match.anchors[index],
+                           is_caption ? query.target.label : query.target.near[index], match.how});
     }
-    if (thing.toggle) grounds.push_back({window.id, view, thing.toggle->box});
-    return grounds;
+    if (match.toggle) preconditions.push_back({window.id, view, match.toggle->box});
+    return preconditions;
 }
 
 std::string list_windows(const Observation& seen) {

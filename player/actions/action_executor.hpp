@@ -5,12 +5,12 @@
 namespace stillclick {
 
 /// Sends one step's input. Each piece of it goes out in the same frozen moment as a last look at the screen.
-class Hands {
+class ActionExecutor {
 public:
     /// Waits until the guards hold, tells the journal, and runs the function with the screen frozen.
     using Guarded = std::function<Permit(const std::function<void(const Permit&)>&)>;
 
-    Hands(Stage& stage, Call& call, const Variables& variables, const std::vector<std::string>& secret_names,
+    ActionExecutor(Stage& stage, Call& call, const Variables& variables, const std::vector<std::string>& secret_names,
           Guarded guarded)
         : stage_(stage),
           input_(stage.desktop.input),
@@ -30,6 +30,8 @@ private:
     Permit with_clipboard(const std::string& text, const std::function<Permit()>& act);
     Permit fill(const Fill& fill);
     Permit press(const Chord& chord, int times);
+    Permit long_press(const Click& click);
+    Permit hold_key(const Press& press);
     Permit through_accessibility(const Action& action);
 
     void hold(const Modifiers& modifiers, bool down);

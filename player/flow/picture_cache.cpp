@@ -1,4 +1,4 @@
-#include "player/flow/album.hpp"
+#include "player/flow/picture_cache.hpp"
 
 #include "base/errors.hpp"
 #include "schema/files.hpp"
@@ -13,21 +13,21 @@ size_t size_of(const View& view) { return view.pixels().total() * view.pixels().
 
 }  // namespace
 
-Album::Album(const Pictures& pictures, const std::vector<Step>& steps)
+PictureCache::PictureCache(const Pictures& pictures, const std::vector<Step>& steps)
     : pictures_(pictures), reader_([this, &steps](const std::stop_token& stop) { read_ahead(stop, steps); }) {}
 
 /// It wakes the thread itself: with MinGW, a wait on the token can hang as it ends.
-Album::~Album() {
+PictureCache::~PictureCache() {
     const std::scoped_lock lock(mutex_);
     reader_.request_stop();
     turned_.notify_one();
 }
 
-SharedView Album::view(const std::string& file) { return view_for(file, step_); }
+SharedView PictureCache::view(const std::string& file) { return view_for(file, step_); }
 
-Notes Album::notes(const std::string& screenshot) { return notes_for(screenshot, step_); }
+Notes PictureCache::notes(const std::string& screenshot) { return notes_for(screenshot, step_); }
 
-SharedView Album::view_for(const std::string& file, size_t step) {
+SharedView PictureCache::view_for(const std::string& file, size_t step) {
     std::unique_lock lock(mutex_);
     if (!views_.contains(file)) {
         lock.unlock();
@@ -42,7 +42,7 @@ SharedView Album::view_for(const std::string& file, size_t step) {
     return page.content;
 }
 
-Notes Album::notes_for(const std::string& screenshot, size_t step) {
+Notes PictureCache::notes_for(const std::string& screenshot, size_t step) {
     if (screenshot.empty()) return {};
     const std::scoped_lock lock(mutex_);
     if (!notes_.contains(screenshot)) {
@@ -54,7 +54,7 @@ Notes Album::notes_for(const std::string& screenshot, size_t step) {
     return page.content;
 }
 
-void Album::turn_to(size_t step) {
+void PictureCache::turn_to(size_t step) {
     const std::scoped_lock lock(mutex_);
     step_ = step;
     std::erase_if(notes_, [&](const auto& entry) { return entry.second.last_step < step; });
@@ -66,7 +66,7 @@ void Album::turn_to(size_t step) {
     turned_.notify_one();
 }
 
-void Album::read_ahead(const std::stop_token& stop, const std::vector<Step>& steps) {
+void PictureCache::read_ahead(const std::stop_token& stop, const std::vector<Step>& steps) {
     for (size_t step = 0; step < steps.size(); ++step) {
         {
             std::unique_lock lock(mutex_);

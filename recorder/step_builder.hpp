@@ -10,9 +10,9 @@ namespace stillclick {
 Template* typed_by(Action& action);
 
 /// Writes episodes down as steps.
-class Scribe {
+class StepBuilder {
 public:
-    Scribe(const RecordOptions& options, Reader& reader);
+    StepBuilder(const RecordOptions& options, Reader& reader);
 
     /// Gives the step before its effect, adds the gesture's steps, and tells on_progress if the script has changed.
     void take(const Episode& episode);
@@ -47,16 +47,18 @@ private:
         Instant ended;
         Rect place;  ///< on the screen: where the pointer may stay without having moved on
         std::string typed;
-        std::optional<Thing> toggled;
+        std::optional<Match> toggled;
         SharedObservation unhovered;
     };
 
     // scribe.cpp: what all steps share.
     Draft& begin_step(const Episode& episode, Action action, const SharedObservation& frame, const Window& window,
                       Open open);
-    void add_context(Draft& draft, const Sight& sight, const Observation& frame, const Window& window);
+    void add_context(const Episode& episode, Draft& draft, const Observation& frame, const Window& window);
     void close_step(const Episode& episode, Instant until);
     void keep(Draft& draft, const Description& description);
+    /// The same for a target of the step, as the step spells it, in the step's own screenshot.
+    void note(Draft& draft, const Target& target, const Description& description);
     Draft::Line line_for(const Check& check, WindowId window, const std::optional<Name>& name);
     void publish(const Episode& episode);
     Instant since() const { return open_ ? open_->ended : Instant{}; }
@@ -65,6 +67,8 @@ private:
     void add(const Episode& episode, const Clicked& clicked);
     void add(const Episode& episode, const Dragged& dragged);
     void add(const Episode& episode, const Scrolled& scrolled);
+    bool is_ignored(const Episode& episode, const Pointing& pointing);
+    std::optional<Description> drop_target(const Episode& episode, const Pointing& from, Point to);
     void add_click(const Episode& episode, const Clicked& clicked, Instant began, Instant ended);
     void add_hovers(const Episode& episode, const Pointing& revealed, int depth = 0);
     Draft& add_pointer_step(const Episode& episode, const Pointing& pointing, Instant ended,
@@ -79,6 +83,7 @@ private:
     // key_steps.cpp
     void add(const Episode& episode, const Typed& typed);
     void add(const Episode& episode, const Pressed& pressed);
+    void add(const Episode& episode, const CloseRequested& close);
     void add_text(const Episode& episode, const Typed& typed, const std::optional<Chord>& paste);
     bool add_click_that_pasted(const Episode& episode, const Clicked& clicked);
     bool continues_typing(const Window& window, const std::string& text, bool secret);
@@ -90,7 +95,7 @@ private:
     const RecordOptions& options_;
     Reader& reader_;
     Namer namer_;
-    Keepsakes keepsakes_;
+    PictureCollector pictures_;
     std::optional<AccountFinder> account_;
     std::vector<Draft> drafts_;
     std::optional<Open> open_;

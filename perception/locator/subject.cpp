@@ -1,13 +1,11 @@
-#include "perception/elements/subject.hpp"
+#include "perception/locator/subject.hpp"
 
-#include "perception/elements/tree.hpp"
 
 namespace stillclick {
 namespace {
 
 Rect dot(Point point) { return {point, Size(1, 1)}; }
 
-bool is_one_line(const Rect& box, const View& view) { return box.height <= 5 * view.line_height(); }
 
 std::optional<Subject> toggle_at(const View& view, Point point, const Widget* widget) {
     const Role role = widget != nullptr && widget->role == Role::radio ? Role::radio : Role::checkbox;
@@ -15,8 +13,8 @@ std::optional<Subject> toggle_at(const View& view, Point point, const Widget* wi
         if (!grown(toggle.box, 2, 2).contains(point)) continue;
         for (const Mark& mark : view.layout().marks) {
             if (!in_row(mark.box, toggle.box)) continue;
-            const Thing thing = thing_around(view, mark.box);
-            if (thing.toggle && thing.toggle->box == toggle.box) return Subject{thing, role};
+            const Match match = match_around(view, mark.box);
+            if (match.toggle && match.toggle->box == toggle.box) return Subject{match, role};
         }
         return Subject{{.box = toggle.box, .toggle = toggle}, role};
     }
@@ -39,7 +37,7 @@ std::optional<Subject> field_at(const View& view, Point point, const Widget* wid
     const bool has_words = std::ranges::any_of(marks, wordy);
     const bool is_sure = claimed || overlaps_any(view.layout().carets, *field);
     const auto shares_row = [&](const Rect& mark) { return in_row(grown(mark, 0, 3), dot(point)); };
-    const bool means_its_text = !is_one_line(*field, view) && (!is_sure || std::ranges::any_of(marks, shares_row));
+    const bool means_its_text = !view.is_one_line(*field) && (!is_sure || std::ranges::any_of(marks, shares_row));
     const bool may_be_other = !is_sure && (!marks.empty() || field->width < 2 * field->height);
     const bool is_on_icon = !has_words && overlaps_any(marks, grown(dot(point), 4, 4));
     if (means_its_text || may_be_other || is_on_icon) return {};
@@ -50,8 +48,7 @@ std::optional<Subject> field_at(const View& view, Point point, const Widget* wid
 std::optional<Rect> caption_among(std::vector<Rect> marks) {
     if (marks.empty() || marks.size() > 4) return {};
     std::ranges::sort(marks, {}, &Rect::x);
-    const auto words = std::ranges::find_if(marks, wordy);
-    return words != marks.end() ? *words : *std::ranges::max_element(marks, {}, &Rect::width);
+    return first_words(marks);
 }
 
 /// The marks on the point's line, within the same panel.
@@ -65,7 +62,7 @@ std::vector<Rect> row_at(const View& view, Point point) {
 }
 
 /// The button that the point is in or, failing that, on the border of.
-std::optional<Thing> button_at(const View& view, Point point) {
+std::optional<Match> button_at(const View& view, Point point) {
     if (const auto panel = view.panel_around(dot(point))) {
         if (auto button = as_button(view, panel->box)) return button;
     }
@@ -77,14 +74,14 @@ std::optional<Thing> button_at(const View& view, Point point) {
 }
 
 std::optional<Subject> labelled_at(const View& view, Point point, const Widget* widget, bool in_popup) {
-    const auto by = [&](const Rect& mark, bool matters) { return Subject{thing_around(view, mark), {}, matters}; };
+    const auto by = [&](const Rect& mark, bool matters) { return Subject{match_around(view, mark), {}, matters}; };
     if (const auto button = button_at(view, point)) {
         // A tall one may be a canvas with a word in its middle.
-        const bool is_sure = is_one_line(button->box, view) || (widget != nullptr && widget->role == Role::button);
+        const bool is_sure = view.is_one_line(button->box) || (widget != nullptr && widget->role == Role::button);
         return Subject{*button, {}, !is_sure};
     }
     const bool is_control = widget != nullptr && widget->role != Role::area && widget->role != Role::text &&
-                            widget->role != Role::slider && is_one_line(widget->box, view);
+                            widget->role != Role::slider && view.is_one_line(widget->box);
     const std::vector<Rect> row = row_at(view, point);
     const bool on_mark = !row.empty() && grown(row.front(), 3, 3).contains(point);
     if (is_control && (!on_mark || wordy(row.front()))) {
@@ -94,11 +91,45 @@ std::optional<Subject> labelled_at(const View& view, Point point, const Widget* 
     if (row.empty()) return {};
 
     const Rect& nearest = row.front();
-    const Thing thing = thing_around(view, nearest);
-    if (on_mark) return by(nearest, !thing.toggle && !is_control && wordy(nearest));
+    const Match match = match_around(view, nearest);
+    if (on_mark) return by(nearest, !match.toggle && !is_control && wordy(nearest));
     const bool close = gap(nearest, dot(point)).x <= nearest.height;
-    if (thing.framed || (!close && !view.panel_around(dot(point)))) return {};
+    if (match.framed || (!close && !view.panel_around(dot(point)))) return {};
     return by(nearest, true);
+}
+
+/// An icon or an arrow of a row has no name of its own, and goes by the first text in that row.
+const Element* named_in_row(const ElementTree& tree, const Element& item) {
+    const Element* list = tree.around(item.box, Container::list);
+    const Element* first = nullptr;
+    for (const Element* other : list != nullptr ? tree.within(list->box) : std::vector<const Element*>{}) {
+        if (other->spelled && in_row(other->box, item.box) && (first == nullptr || other->box.x < first->box.x)) first = other;
+    }
+    return first;
+}
+
+/// What the toolkit says is at the point, if it has a name for it or that is a field.
+std::optional<Subject> accessible_at(const ElementTree& tree, Point point) {
+    const View& view = tree.view();
+    const Element* element = tree.at(point);
+    if (element == nullptr) return {};
+    if (element->has_parts || element->role == Role::slider) return Subject{{.box = element->box}, element->role, true, *element};
+    if (element->role == Role::item && element->name.empty()) {
+        const Element* row = named_in_row(tree, *element);
+        if (row == nullptr) return {};
+        return Subject{{.box = row->box | element->box, .label = row->label}, {}, true, *row};
+    }
+    if (element->role == Role::text || element->name.empty()) return {};
+    // A click in a paragraph may follow a link or select a word, and one on a picture may hit a part of it.
+    const bool is_surface = element->role == Role::label || element->role == Role::area;
+    if (is_surface && !view.is_one_line(element->box)) return {};
+    // Such as the arrow of a split button, or the cross on a tab.
+    const auto is_other_part = [&](const Rect& mark) { return !overlaps(mark, element->label) && grown(mark, 3, 3).contains(point); };
+    const bool is_entry = element->role == Role::menu;
+    const bool point_matters = is_surface || (!is_entry && std::ranges::any_of(view.marks_in(element->box), is_other_part));
+    Match match = element->label.empty() ? Match{} : match_around(view, element->label);
+    match.box = element->box | element->label;
+    return Subject{match, {}, point_matters, *element};
 }
 
 }  // namespace
@@ -108,11 +139,19 @@ Subject surface_at(const View& view, Point point) {
     return {{.box = panel ? panel->box : view.whole()}, Role::area, true};
 }
 
-Subject subject_at(const View& view, Point point, const std::vector<Widget>& widgets, bool in_popup) {
-    const Widget* widget = widget_at(widgets, dot(point));
-    auto subject = in_popup ? std::nullopt : toggle_at(view, point, widget);
-    if (!subject && !in_popup) subject = field_at(view, point, widget);
-    if (!subject) subject = labelled_at(view, point, widget, in_popup);
+Subject subject_at(const ElementTree& tree, Point point, bool in_popup) {
+    const View& view = tree.view();
+    const Element* element = tree.at(point);
+    // A round icon may look like a radio button.
+    const bool may_be_toggle = !in_popup && (element == nullptr || (element->role != Role::button && element->role != Role::tab && !element->has_parts));
+    auto subject = may_be_toggle ? toggle_at(view, point, element) : std::nullopt;
+    if (subject && subject->match.label.empty() && element != nullptr && !element->name.empty()) subject.reset();
+    if (!subject) subject = accessible_at(tree, point);
+    if (!subject && !in_popup) {
+        subject = field_at(view, point, element);
+        if (subject && element != nullptr && element->role == Role::text) subject->element = *element;
+    }
+    if (!subject) subject = labelled_at(view, point, element, in_popup);
     return subject ? *subject : surface_at(view, point);
 }
 

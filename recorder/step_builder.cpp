@@ -1,7 +1,8 @@
-#include "recorder/scribe.hpp"
+#include "recorder/step_builder.hpp"
 
 #include "perception/elements/message.hpp"
 #include "perception/locator/effects.hpp"
+#include "recorder/proof.hpp"
 
 namespace stillclick {
 namespace {
@@ -18,23 +19,23 @@ size_t foreign_covers(const Observation& frame) {
 }
 
 /// The frame that shows what came of a gesture: the last before `until` in which the person has not yet turned away.
-const Observation& outcome_frame(const Timeline& timeline, const Observation& before, Instant ended, Instant until) {
-    const Observation* chosen = nullptr;
+SharedObservation outcome_frame(const Timeline& timeline, const Observation& before, Instant ended, Instant until) {
+    SharedObservation chosen;
     for (const SharedObservation& frame : timeline.frames()) {
         if (frame->at >= until || (frame->app_windows().empty() && frame->at > ended + closing_time)) continue;
-        if (frame->at > ended && foreign_covers(*frame) <= foreign_covers(before)) chosen = frame.get();
+        if (frame->at > ended && foreign_covers(*frame) <= foreign_covers(before)) chosen = frame;
     }
-    return chosen != nullptr ? *chosen : *timeline.before(std::min(until, ended + closing_time));
+    return chosen ? chosen : timeline.before(std::min(until, ended + closing_time));
 }
 
 }  // namespace
 
-Scribe::Scribe(const RecordOptions& options, Reader& reader)
+StepBuilder::StepBuilder(const RecordOptions& options, Reader& reader)
     : options_(options), reader_(reader), namer_{reader_, 0, options.home, {}, options.folder} {
     if (options.account) account_.emplace(*options.account);
 }
 
-void Scribe::take(const Episode& episode) {
+void StepBuilder::take(const Episode& episode) {
     namer_.now = episode.wall_time;
     close_step(episode, episode.effects_until);
     if (episode.gesture) {
@@ -45,7 +46,7 @@ void Scribe::take(const Episode& episode) {
     publish(episode);
 }
 
-Draft& Scribe::begin_step(const Episode& episode, Action action, const SharedObservation& frame, const Window& window,
+Draft& StepBuilder::begin_step(const Episode& episode, Action action, const SharedObservation& frame, const Window& window,
                           Open open) {
     if (account_) account_->look(drafts_.size(), episode, *open.before, namer_);
     const Sight sight = episode.sight(*frame, window.id);
@@ -53,22 +54,23 @@ Draft& Scribe::begin_step(const Episode& episode, Action action, const SharedObs
     draft.step = {.action = std::move(action),
                   .window = namer_.title(frame->home_of(window).title),
                   .in_popup = !is_titled(window),
-                  .screenshot = keepsakes_.add_screenshot(*sight.view)};
+                  .screenshot = pictures_.add_screenshot(*sight.view)};
     draft.window = window.id;
     draft.notes.pointer = episode.timeline.pointer_at(frame->at) - window.box.tl();
     titles_.insert(draft.step.window->source());
-    add_context(draft, sight, *frame, window);
     open_ = std::move(open);
     open_->unhovered = frame;
+    add_context(episode, draft, *frame, window);
     return draft;
 }
 
-Draft::Line Scribe::line_for(const Check& check, WindowId window, const std::optional<Name>& name) {
+Draft::Line StepBuilder::line_for(const Check& check, WindowId window, const std::optional<Name>& name) {
     if (const auto* opened = std::get_if<WindowOpen>(&check)) titles_.insert(opened->title.source());
-    return {check, window, name ? std::optional(keepsakes_.add_pictures(*name)) : std::nullopt};
+    return {check, window, name ? std::optional(pictures_.add_pictures(*name)) : std::nullopt};
 }
 
-void Scribe::add_context(Draft& draft, const Sight& sight, const Observation& frame, const Window& window) {
+void StepBuilder::add_context(const Episode& episode, Draft& draft, const Observation& frame, const Window& window) {
+    const Sight sight = episode.sight(frame, window.id);
     // A replay stops for a window in front that the script does not know of, such as a palette open from the start.
     for (const Window* other : frame.app_windows()) {
         if (other == &frame.home_of(window)) break;
@@ -82,10 +84,11 @@ void Scribe::add_context(Draft& draft, const Sight& sight, const Observation& fr
     };
     const bool is_dialog = window.kind == WindowKind::dialog ||
                            (is_titled(window) && std::ranges::any_of(frame.app_windows(), is_its_owner));
-    if (!is_dialog) return;
-    for (const Rect& mark : message_marks(*sight.view, sight.widgets)) {
+    const Element* inner_dialog = sight.tree->around({episode.timeline.pointer_at(open_->before->at) - window.box.tl(), Size(1, 1)}, Container::dialog);
+    if (!is_dialog && inner_dialog == nullptr) return;
+    for (const Rect& mark : is_dialog ? message_marks(*sight.tree) : message_marks(*sight.tree, *inner_dialog)) {
         if (frame.may_be_cut(window, mark)) continue;
-        const Name name = namer_.name(sight.view, mark, sight.widgets);
+        const Name name = namer_.name(sight.view, mark, *sight.tree);
         if (!name.is_text() && is_crowded(*sight.view)) continue;
         const Check check = Shows{{.label = name.label}};
         if (name.fleeting || std::ranges::count(draft.context, check, &Draft::Line::check) > 0) continue;
@@ -93,15 +96,24 @@ void Scribe::add_context(Draft& draft, const Sight& sight, const Observation& fr
     }
 }
 
-void Scribe::keep(Draft& draft, const Description& description) {
-    for (const Name& name : description.names) draft.notes.samples.push_back(keepsakes_.add_pictures(name));
+void StepBuilder::keep(Draft& draft, const Description& description) {
+    for (const Name& name : description.names) {
+        if (name.look.view) draft.notes.samples.push_back(pictures_.add_pictures(name));
+    }
 }
 
-void Scribe::close_step(const Episode& episode, Instant until) {
+void StepBuilder::note(Draft& draft, const Target& target, const Description& description) {
+    keep(draft, description);
+    draft.notes.targets.push_back(description.noted);
+    draft.notes.targets.back().target = describe(target);
+}
+
+void StepBuilder::close_step(const Episode& episode, Instant until) {
     if (!open_) return;
     Draft& draft = drafts_.back();
-    const Observation& after = outcome_frame(episode.timeline, *open_->before, open_->ended, until);
-    const EffectHints hints{.widgets = [&](const Window& window) { return episode.sight(after, window.id).widgets; },
+    const SharedObservation outcome = outcome_frame(episode.timeline, *open_->before, open_->ended, until);
+    const Observation& after = *outcome;
+    const EffectHints hints{.tree = [&](const Observation& frame, const Window& window) { return episode.sight(frame, window.id).tree; },
                             .counts =
                                 [&](const Window& window, const Rect& mark) {
                                     return !shows_mark(*open_->unhovered, window.id, after.view(window), mark) &&
@@ -123,18 +135,23 @@ void Scribe::close_step(const Episode& episode, Instant until) {
         }
     }
     for (const Effect& effect : effects_between(*open_->before, after, namer_, hints)) {
+        // A replay's pointer stays where it acted, and no other means find a picture that looks otherwise under it.
+        const Window* window = after.window(effect.window);
+        const bool may_differ = effect.name && !effect.name->is_text() && window != nullptr && overlaps(open_->place, effect.name->look.box + window->box.tl());
+        const SharedObservation& hovered = episode.timeline.before(std::min(until, episode.timeline.left(open_->place, open_->ended)));
+        if (!is_proven(effect, episode, open_->before, outcome, reader_) || (may_differ && !is_proven(effect, episode, open_->before, hovered, reader_))) continue;
         draft.effects.push_back(line_for(effect.check, effect.window, effect.name));
     }
 }
 
-void Scribe::publish(const Episode& episode) {
+void StepBuilder::publish(const Episode& episode) {
     if (drafts_.empty()) return;
     allow_for_live_areas(drafts_, episode);
     Script header = options_.header;
     if (options_.account) header.account = Account{Template::literal(*options_.account)};
     for (const auto& [name, value] : secrets_) header.secrets.push_back(name);
-    Script script = compose(std::move(header), drafts_, account_ ? account_->best() : nullptr, keepsakes_);
-    const Files files = keepsakes_.take_files();
+    Script script = compose(std::move(header), drafts_, account_ ? account_->best() : nullptr, pictures_);
+    const Files files = pictures_.take_files();
     if (script == script_ && files.empty()) return;
     script_ = std::move(script);
     if (options_.on_progress) options_.on_progress(script_, files);

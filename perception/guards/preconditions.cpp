@@ -1,4 +1,4 @@
-#include "player/guards/grounds.hpp"
+#include "perception/guards/preconditions.hpp"
 
 #include <fmt/core.h>
 
@@ -7,23 +7,23 @@
 namespace stillclick {
 namespace {
 
-bool has_changed(const Ground& ground, const Approval& approval, const Observation& now) {
-    const Window* was = approval.seen->window(ground.window);
-    const Window* window = now.window(ground.window);
+bool has_changed(const Precondition& precondition, const Approval& approval, const Observation& now) {
+    const Window* was = approval.seen->window(precondition.window);
+    const Window* window = now.window(precondition.window);
     if (window == nullptr || window->title != was->title || window->box.size() != was->box.size()) return true;
-    if (ground.box.empty()) return false;
+    if (precondition.box.empty()) return false;
     const View& view = now.view(*window);
-    const Rect box = footprint(ground.box, view);
-    if (equal_in(*ground.view, view, box)) return false;
+    const Rect box = footprint(precondition.box, view);
+    if (equal_in(*precondition.view, view, box)) return false;
 
     std::vector<Rect> masks;
-    if (!ground.label && window->id == approval.window->id) {
+    if (!precondition.label && window->id == approval.window->id) {
         for (const Rect& area : approval.live) masks.push_back(area - box.tl());
     }
-    const auto changes = differences(ground.view->pixels()(box), view.pixels()(box), masks);
+    const auto changes = differences(precondition.view->pixels()(box), view.pixels()(box), masks);
     const auto is_caret = [&](const Rect& change) {
         return overlaps_any(view.layout().carets, change + box.tl()) ||
-               overlaps_any(ground.view->layout().carets, change + box.tl());
+               overlaps_any(precondition.view->layout().carets, change + box.tl());
     };
     return changes.size() > 1 || (changes.size() == 1 && !(caret_sized(changes[0]) && is_caret(changes[0])));
 }
@@ -39,9 +39,9 @@ std::optional<std::string> what_changed(const Approval& approval, const Observat
         const bool is_new = approval.seen->window(other->id) == nullptr;
         if (is_new && is_titled(*other)) return describe(*other) + " has opened";
     }
-    for (const Ground& ground : approval.grounds) {
-        if (has_changed(ground, approval, now)) {
-            return ground.label ? describe(*ground.label) + " has changed" : "the target has changed";
+    for (const Precondition& precondition : approval.preconditions) {
+        if (has_changed(precondition, approval, now)) {
+            return precondition.label ? describe(*precondition.label) + " has changed" : "the target has changed";
         }
     }
     return {};

@@ -1,0 +1,74 @@
+#include "player/guards/readiness.hpp"
+
+#include "perception/vision/compare.hpp"
+#include "platform/stop.hpp"
+
+namespace stillclick {
+namespace {
+
+/// Apps put off their answer to typing, so as not to give one for each key. GTK's file chooser waits 150 ms.
+constexpr Duration rest_after_typing = 250ms;
+/// For an app that is never still, and for one that is never idle.
+constexpr Duration longest_unrest = 1s;
+constexpr Duration longest_work = 3s;
+constexpr Duration longest_last_work = 10s;
+constexpr Duration longest_message = 6s;
+/// No event tells when a process goes to sleep.
+constexpr Duration between_samples = 10ms;
+
+Duration rest_after(const LastInput& input) { return input.typed ? rest_after_typing : rest_time; }
+
+}  // namespace
+
+bool Readiness::is_proven(const Approval& approval, const std::optional<Match>& match) const {
+    if (!plan_.screenshot) return !plan_.is_keys || stage_.last_input->verified || (match && !stage_.last_input->typed);
+    const View& recorded = *plan_.screenshot;
+    const View& view = approval.seen->view(*approval.window);
+    if (match && match->how == "pixels") return true;
+    // In another look the screenshot tells nothing, and a target that has been found at rest has to do.
+    if (recorded.whole() != view.whole() || !same_theme(recorded, view)) return !plan_.is_keys;
+    if (!plan_.is_keys) return same_content(recorded, view, plan_.notes.live);
+    // For keys, the focus and the selection count too.
+    return std::ranges::all_of(differences(recorded.pixels(), view.pixels(), plan_.notes.live), caret_sized);
+}
+
+/// A message from the step before may outlast a replay's pace, and could not then be seen to come again.
+bool Readiness::shows_the_effect_already(const View& view) const {
+    return plan_.screenshot && std::ranges::any_of(plan_.outcome, [&](const Probe& probe) {
+        const auto& label = probe.query.label;
+        if (!std::holds_alternative<Shows>(*probe.check) || !label || probe.query.target.checked) return false;
+        return !label->looks.empty() && std::ranges::all_of(label->looks, [&](const Look& look) {
+            return stands_in(view, look) && !stands_in(*plan_.screenshot, look);
+        });
+    });
+}
+
+std::optional<NotYet> Readiness::judge(const Approval& approval, const std::optional<Match>& match) {
+    if (!stage_.last_input || is_proven(approval, match)) return {};
+    const Instant input = stage_.last_input->at;
+    const Instant now = approval.seen->at;
+    if (stage_.desktop.app.busy()) last_busy_ = stage_.now();
+    Instant ready = std::max(std::min(std::max(input, stage_.observer.last_change()) + rest_after(*stage_.last_input), input + longest_unrest),
+                             std::min(last_busy_ + 2 * between_samples, input + longest_work));
+    if (shows_the_effect_already(approval.seen->view(*approval.window))) ready = std::max(ready, input + longest_message);
+    ready = std::min(ready, call_.started() + (call_.deadline() - call_.started()) * 3 / 4);
+    if (now >= ready) return {};
+    return NotYet{{Reason::stale_revision, Guard::revision, "the app to be ready", "it still at work"}, ready};
+}
+
+void await_idle(Stage& stage) {
+    if (!stage.last_input) return;
+    constexpr int samples_asleep = 3;
+    const Instant input = stage.last_input->at;
+    // What has been seen to come about needs no time to begin.
+    const Instant begun = input + (stage.last_input->verified ? 0s : rest_after(*stage.last_input));
+    for (int asleep = 0; (asleep < samples_asleep || stage.now() < begun) && !stage.desktop.app.ended();) {
+        const bool is_still = stage.observer.last_change() + longest_unrest < stage.now();
+        // One that goes on drawing is not saving.
+        if (stage.now() >= input + (is_still ? longest_last_work : longest_work)) return;
+        asleep = stage.desktop.app.busy() ? 0 : asleep + 1;
+        stage.pause(between_samples);
+    }
+}
+
+}  // namespace stillclick

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "perception/locator/effects.hpp"
+#include "recorder/pointing.hpp"
+
+namespace stillclick {
+
+// Before a step is written down, the player's own guards and checks are run on the frames that it was recorded on.
+
+/// The subject's description if the guards would let it be clicked, both before the pointer came and under it.
+/// Otherwise its point in the recorded pixels.
+Description proven_target(const Episode& episode, const Pointing& pointing, const Namer& namer);
+
+/// Whether the check fails before the input and holds after it.
+bool is_proven(const Effect& effect, const Episode& episode, const SharedObservation& before, const SharedObservation& after, Reader& reader);
+
+/// Whether a replay could tell that the field has the focus.
+bool shows_the_focus(const Sight& sight, const Rect& field);
+
+}  // namespace stillclick
