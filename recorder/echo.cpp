@@ -59,11 +59,14 @@ public:
         for (const Rect& mark : marks_) place = mark.area() > place.area() ? mark : place;
         if (is_for_a_password_field()) return {Echo::Kind::secret, place, !place.empty()};
         if (const auto shown = claimed_echo()) return {Echo::Kind::text, *shown, true};
-        if (any_fresh_ink(is_masked)) return {Echo::Kind::secret, place, !place.empty()};
-        if (const auto shown = read_echo(reader)) return {Echo::Kind::text, *shown, true};
+        const auto shown = read_echo(reader);
+        // What looks like a mask far from any field or caret, such as an editor's overview of its text, is none.
+        if (any_fresh_ink(is_masked, shown.has_value())) return {Echo::Kind::secret, place, !place.empty()};
+        if (shown) return {Echo::Kind::text, *shown, true};
         const std::u32string text = to_utf32(typed_.text);
         if (std::set(text.begin(), text.end()).size() > 1 && any_fresh_ink(repeats_a_glyph))
             return {Echo::Kind::secret, place};
+        if (is_for_a_plain_field()) return {Echo::Kind::text, place};
         // What was pasted or composed is no command, and in another script it cannot be read.
         const bool is_keys = !typed_.keys.empty() && !typed_.keys.front().key.chord.key.empty();
         if (grows_a_line(place, text.size())) return {Echo::Kind::text, place};
@@ -96,25 +99,49 @@ private:
         });
     }
 
+    /// The toolkit says that the focus is in a field or a cell, and that none in the window hides its text.
+    bool is_for_a_plain_field() const {
+        const std::vector<Widget>& widgets = episode_.sight(after_, window_).tree->widgets();
+        const auto takes_text = [](const Widget& widget) {
+            return widget.focused && (widget.role == Role::text || widget.addressed);
+        };
+        return !marks_.empty() && std::ranges::any_of(widgets, takes_text) &&
+               std::ranges::none_of(widgets, &Widget::password);
+    }
+
     /// A new mark in an element that the toolkit says holds the text. Some give away what a field masks.
     std::optional<Rect> claimed_echo() const {
         const SharedTree tree = episode_.sight(after_, window_).tree;
         const std::string text = normalised(typed_.text);
         for (const Element& element : tree->elements()) {
-            if (!element.accessible || text.empty() || normalised(element.value).find(text) == std::string::npos) continue;
+            if (!element.accessible || text.empty() || normalised(element.value).find(text) == std::string::npos)
+                continue;
             std::vector<Rect> marks = marks_;
             std::erase_if(marks, [&](const Rect& mark) { return !element.box.contains(centre(mark)); });
-            const auto is_mask = [&](const Rect& mark) { return is_masked(view().ink(mark)) || repeats_a_glyph(view().ink(mark)); };
+            const auto is_mask = [&](const Rect& mark) {
+                return is_masked(view().ink(mark)) || repeats_a_glyph(view().ink(mark));
+            };
             if (!marks.empty() && std::ranges::none_of(marks, is_mask)) return first_words(marks);
         }
         return {};
     }
 
+    bool takes_typing(const Rect& mark) const {
+        const auto panel = view().panel_around(mark);
+        const auto has_caret = [&](const SharedObservation& frame) {
+            return frame->at >= before_.at && frame->at < until_ && frame->views.contains(window_) &&
+                   overlaps_any(frame->views.at(window_)->layout().carets, grown(mark, view().line_height(), 0));
+        };
+        return (panel && view().is_one_line(panel->box) && overlaps_any(fields_in(view()), mark)) ||
+               std::ranges::any_of(episode_.timeline.frames(), has_caret);
+    }
+
     /// Tests the new marks, their parts that changed (a prompt may stand before the echo), and all of them as one.
-    bool any_fresh_ink(bool (*test)(const Ink&)) const {
+    bool any_fresh_ink(bool (*test)(const Ink&), bool where_typing_goes = false) const {
         if (typed_.text.find_first_not_of("*.-_=xoO0 ") == std::string::npos && typed_.text.size() < 4) return false;
         Rect line;
         for (const Rect& mark : marks_) {
+            if (where_typing_goes && !takes_typing(mark)) continue;
             if (line.empty() || in_row(line, mark)) line |= mark;
             // One small mark among others is a full stop or a bullet of a list.
             const auto is_echo = [&](const Rect& box) {
@@ -122,7 +149,7 @@ private:
             };
             if (is_echo(mark) || is_echo(mark & changed_)) return true;
         }
-        return marks_.size() > 1 && test(view().ink(line));
+        return marks_.size() > 1 && !line.empty() && test(view().ink(line));
     }
 
     std::optional<Rect> read_echo(Reader& reader) const {

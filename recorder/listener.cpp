@@ -12,8 +12,10 @@ namespace {
 /// Input carries its own time, so hearing of it this late loses nothing.
 constexpr Duration listening_time = 20ms;
 constexpr Duration rest = 80ms;
-/// A browser's tree follows its pixels, so each tree is read once more.
-constexpr Duration tree_lag = 400ms;
+/// A browser's tree follows its pixels, and takes longer to be built, so each is asked for again at these times.
+constexpr std::array<Duration, 4> tree_lags{400ms, 1s, 2s, 4s};
+/// Reading a tree holds the app up, so none is read between two keys.
+constexpr Duration key_pause = 250ms;
 constexpr Duration echo_time = 1500ms;
 constexpr Duration between_reports = 1s;
 constexpr Duration clipboard_timeout = 2s;
@@ -74,6 +76,8 @@ void Listener::listen() {
             live_.on_pointer(event.at, moved->to);
         } else {
             live_.on_input(event.at);
+            last_input_ = event.at;
+            if (std::holds_alternative<KeyPressed>(event.what)) last_key_ = event.at;
         }
     }
     if (changed || !events.empty()) look();
@@ -91,7 +95,8 @@ bool Listener::is_for_the_app(const InputEvent& event) {
         const Window* window = frame.window_at(point);
         if (window == nullptr || !window->ours) return false;
         if (window->box.contains(point)) return true;
-        log::warning("input on the frame of {} is the window manager's, and is recorded only if it closes that", describe(*window));
+        log::warning("input on the frame of {} is the window manager's, and is recorded only if it closes that",
+                     describe(*window));
         turned_away_ = std::min(turned_away_, event.at);
         return false;
     };
@@ -104,11 +109,13 @@ bool Listener::is_for_the_app(const InputEvent& event) {
         const Observation& next = *timeline_.before(event.at + 2 * listening_time);
         return has_focus(frame) && (key.text.empty() || has_focus(next) || next.window(frame.scene.focus) == nullptr);
     };
-    return std::visit(Overloaded{[](const PointerMoved&) { return true; },
-                                 [&](const ButtonChanged& button) { return !button.down || is_in_app(button.at); },
-                                 [&](const WheelTurned& wheel) { return is_in_app(wheel.at); },
-[&](const CloseRequested& close) { return last_with(timeline_, close.window) != nullptr; }, is_key_for_app},
-                      event.what);
+    return std::visit(
+        Overloaded{[](const PointerMoved&) { return true; },
+                   [&](const ButtonChanged& button) { return !button.down || is_in_app(button.at); },
+                   [&](const WheelTurned& wheel) { return is_in_app(wheel.at); },
+                   [&](const CloseRequested& close) { return last_with(timeline_, close.window) != nullptr; },
+                   is_key_for_app},
+        event.what);
 }
 
 /// What the app does from a pause on is no effect of the step before it.
@@ -198,6 +205,7 @@ void Listener::report_progress(bool forced) {
 void Listener::request_trees() {
     const SharedObservation& frame = timeline_.frames().back();
     const Instant now = desktop_.clock.now();
+    if (now < last_key_ + key_pause) return;
     std::vector<WindowId> due;
     std::erase_if(tree_ages_, [&](const auto& entry) { return !frame->views.contains(entry.first); });
     for (const Window* window : frame->app_windows()) {
@@ -205,13 +213,14 @@ void Listener::request_trees() {
         age.changed = std::max(age.changed, observer_.last_change(window->id, bounds(window->pixels)));
         // A window that is never still gets a tree now and then all the same.
         const bool is_ripe = now > age.changed + rest || now > std::max(age.asked, last_gesture_) + between_reports;
-        const bool may_have_lagged = age.asked < age.changed + tree_lag && now > age.changed + tree_lag;
+        const bool may_have_lagged = std::ranges::any_of(
+            tree_lags, [&](Duration lag) { return age.asked < age.changed + lag && now > age.changed + lag; });
         if ((age.changed > age.asked && is_ripe) || may_have_lagged) {
             due.push_back(window->id);
             age.asked = now;
         }
     }
-    if (!due.empty()) trees_.request(frame, std::move(due));
+    if (!due.empty()) trees_.request(frame, std::move(due), last_input_);
 }
 
 void Listener::finish() {

@@ -41,14 +41,16 @@ private:
     std::optional<Gesture> held_back_;                            ///< text waits for its echo
     std::map<Instant, decltype(Episode::clipboard)> clipboards_;  ///< by the time of the input that may have pasted
     Instant last_gesture_;
+    Instant last_input_;
+    Instant last_key_;
     Instant turned_away_ = Instant::max();  ///< when, since then, the person used the window manager
     Instant reported_;
     bool paused_ = false;
     struct TreeAge {
- Instant changed;
- Instant asked;
-};
- std::map<WindowId, TreeAge> tree_ages_;
+        Instant changed;
+        Instant asked;
+    };
+    std::map<WindowId, TreeAge> tree_ages_;
 };
 
 }  // namespace stillclick

@@ -3,8 +3,6 @@
 namespace stillclick {
 namespace {
 
-/// An app's answer to an input, with its animation, is over by then.
-constexpr Duration reaction_time = 300ms;
 constexpr Duration memory = 6s;
 constexpr Duration least_span = 750ms;
 /// Changes closer than this are one repaint.
@@ -42,7 +40,8 @@ void LiveAreas::add_change(std::vector<Spot>& spots, Instant at, const Rect& box
     auto spot = std::ranges::find_if(spots, [&](const Spot& known) {
         const bool alike = box.height <= 2 * known.box.height && known.box.height <= 2 * box.height &&
                            (box.width <= 3) == (known.box.width <= 3);
-        return encloses(known.box, box) ? (known.live && known.box.height <= 4 * box.height) || alike : alike && overlaps(grown(known.box, box.width <= 3 ? 0 : 4, 0), box);
+        return encloses(known.box, box) ? (known.live && known.box.height <= 4 * box.height) || alike
+                                        : alike && overlaps(grown(known.box, box.width <= 3 ? 0 : 4, 0), box);
     });
     if (spot == spots.end()) {
         if (spots.size() == most_spots) return;

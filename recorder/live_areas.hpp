@@ -8,6 +8,9 @@
 
 namespace stillclick {
 
+/// An app's answer to an input, with its animation, is over by then.
+inline constexpr Duration reaction_time = 300ms;
+
 using AreasByWindow = std::map<WindowId, std::vector<Rect>>;
 
 /// Learns which areas move by themselves: a caret, a clock, a spinner. An area that answers each input, however late,

@@ -1,5 +1,8 @@
 #include "recorder/pointing.hpp"
 
+#include "perception/vision/colour.hpp"
+#include "perception/vision/compare.hpp"
+
 namespace stillclick {
 namespace {
 
@@ -25,7 +28,8 @@ bool can_stand_in(const Episode& episode, const Observation& earlier, const Obse
     };
     // An icon may be drawn quite otherwise under the pointer.
     const bool is_icon = !wordy(match.label) && !old_view.marks_in(grown(match.label, 3, 3)).empty();
-    if (!match.label.empty() && !is_icon && !shows_mark(earlier, window.id, view, match.label) && std::ranges::none_of(old_view.layout().marks, is_the_label)) {
+    if (!match.label.empty() && !is_icon && !shows_mark(earlier, window.id, view, match.label) &&
+        std::ranges::none_of(old_view.layout().marks, is_the_label)) {
         return false;
     }
     if (match.toggle && std::ranges::none_of(old_view.layout().toggles, [&](const Toggle& toggle) {
@@ -38,6 +42,32 @@ bool can_stand_in(const Episode& episode, const Observation& earlier, const Obse
         return !matters || !wordy(mark.box) || overlaps(mark.box, match.box) || episode.moves(window.id, mark.box) ||
                same_ink(old_view.ink(mark.box), view.ink(mark.box));
     });
+}
+
+/// Whether all that differs is the light under the pointer, at either of its places, and that reveals nothing.
+bool differs_by_hover(const Episode& episode, const Observation& earlier, const Observation& later,
+                      const Window& window, Point point) {
+    const Window* then = earlier.window(window.id);
+    if (then == nullptr || then->box != window.box || then->title != window.title ||
+        earlier.window_at(point + window.box.tl()) != then)
+        return false;
+    const View& view = later.view(window);
+    const View& old_view = earlier.view(*then);
+    const Point was = episode.timeline.pointer_at(earlier.at) - window.box.tl();
+    const int line = view.line_height();
+    const auto is_light = [&](const Rect& change) {
+        const Rect around = grown(change, line, line);
+        return caret_sized(change) || (view.is_one_line(change) && (around.contains(point) || around.contains(was)));
+    };
+    const auto has_ink = [&](const View& in) {
+        return !in.figures_in(grown({point, Size(1, 1)}, 2 * line, 2 * line) & in.whole(), 2 * faintest_ink).empty();
+    };
+    const auto stayed = [&](const Mark& mark) {
+        return !wordy(mark.box) || mark.box.height > 3 * line / 2 ||
+               !old_view.marks_in(grown(mark.box, line, line / 2)).empty();
+    };
+    return std::ranges::all_of(differences(old_view.pixels(), view.pixels(), episode.live_in(window.id)), is_light) &&
+           has_ink(old_view) == has_ink(view) && std::ranges::all_of(view.layout().marks, stayed);
 }
 
 /// When the mark, or for a pop-up the window, came to be as this frame shows it.
@@ -63,7 +93,10 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
     Pointing pointing{at, pressed, window, episode.meant ? *episode.meant : subject_in(*pressed), inside};
     const Match match = pointing.subject.match;
     // A row lights up as soon as the pointer is level with its text.
-    const Rect reach = is_titled(*window) ? match.box : Rect(0, match.box.y, window->box.width, match.box.height);
+    const bool is_surface = !pressed->view(*window).is_one_line(match.box) && match.label.empty();
+    const Rect reach = is_surface           ? Rect()
+                       : is_titled(*window) ? match.box
+                                            : Rect(0, match.box.y, window->box.width, match.box.height);
     pointing.on_screen = grown(reach | Rect(inside, Size(1, 1)), 4, match.framed ? 4 : 8) + window->box.tl();
 
     // What changed under a resting pointer, such as a button that became enabled, is no hover.
@@ -75,7 +108,12 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
         return pointing;
     }
     const SharedObservation& clean = timeline.before(entered);
-    if (!can_stand_in(episode, *clean, *pressed, *window, match)) return pointing;
+    if (!can_stand_in(episode, *clean, *pressed, *window, match)) {
+        // Hover may upset how the marks are cut. Text under the pointer that is not what it was is no hover.
+        const bool is_text = wordy(match.label) && match.label.height < 3 * pressed->view(*window).line_height() / 2;
+        if (is_text || !differs_by_hover(episode, *clean, *pressed, *window, inside)) return pointing;
+        return Pointing{at, clean, clean->window(window->id), subject_in(*clean), inside, pointing.on_screen};
+    }
 
     // A replay finds the pointer where the last step left it, so a frame from before it moved on matches best.
     const Point left_at = timeline.pointer_at(since);

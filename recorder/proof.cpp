@@ -13,7 +13,9 @@ public:
     RecordedSensors(const Episode& episode, Reader& reader) : episode_(episode), reader_(reader) {}
 
     Reader& text_reader() override { return reader_; }
-    const ElementTree& tree(const Observation& seen, const Window& window) override { return *episode_.sight(seen, window.id).tree; }
+    const ElementTree& tree(const Observation& seen, const Window& window) override {
+        return *episode_.sight(seen, window.id).tree;
+    }
 
 private:
     const Episode& episode_;
@@ -21,14 +23,17 @@ private:
 };
 
 /// The region guard's verdict, short of what waiting or moving the pointer would mend.
-bool would_pass(const Description& description, const Query& query, const SharedObservation& frame, WindowId id, Sensors& sensors) {
+bool would_pass(const Description& description, const Query& query, const SharedObservation& frame, WindowId id,
+                Sensors& sensors) {
     const Window& window = *frame->window(id);
     const View& view = frame->view(window);
     Finding finding = find(query, view, nullptr);
-    if (finding.matches.size() != 1) finding = find(query, view, pointer_to(sensors.recognizers({frame, Effort::meaning}, window)));
+    if (finding.matches.size() != 1)
+        finding = find(query, view, pointer_to(sensors.recognizers({frame, Effort::meaning}, window)));
     if (finding.matches.size() != 1 || !finding.doubtful.empty()) return false;
     const Match& match = finding.matches.front();
-    const auto objection = object_to_state(query, match, view, is_hovered(match, frame->scene.pointer - window.box.tl()));
+    const auto objection =
+        object_to_state(query, match, view, is_hovered(match, frame->scene.pointer - window.box.tl()));
     const auto aim = aim_at(query, match, view);
     return (!objection || objection->may_be_hover) && aim && touches(description.region, aim->point) &&
            frame->covers(window, grown(match.label, match.label.height / 2, 0)).empty();
@@ -48,12 +53,15 @@ Description proven_target(const Episode& episode, const Pointing& pointing, cons
     };
     Description named = describe_subject(sight, pointing.subject, pointing.point, namer);
     // A replay takes the pointer off a target that it cannot find under it, but not in a menu, which may then close.
-    const bool stays_hovered = !is_titled(*pointing.window) && pointing.on_screen.contains(episode.timeline.frames().front()->scene.pointer);
-    if (passes_in(named, pointing.frame) && (!stays_hovered || passes_in(named, episode.timeline.before(pointing.at)))) return named;
+    const bool stays_hovered =
+        !is_titled(*pointing.window) && pointing.on_screen.contains(episode.timeline.frames().front()->scene.pointer);
+    if (passes_in(named, pointing.frame) && (!stays_hovered || passes_in(named, episode.timeline.before(pointing.at))))
+        return named;
     return describe_subject(sight, surface_at(*sight.view, pointing.point), pointing.point, namer);
 }
 
-bool is_proven(const Effect& effect, const Episode& episode, const SharedObservation& before, const SharedObservation& after, Reader& reader) {
+bool is_proven(const Effect& effect, const Episode& episode, const SharedObservation& before,
+               const SharedObservation& after, Reader& reader) {
     // A title may hold variables, and is plain to see.
     if (!effect.name) return true;
     RecordedSensors sensors(episode, reader);
@@ -65,9 +73,11 @@ bool is_proven(const Effect& effect, const Episode& episode, const SharedObserva
 }
 
 bool shows_the_focus(const Sight& sight, const Rect& field) {
-    return std::ranges::any_of(sight.tree->elements(), [&](const Element& each) {
-        return each.focused && each.role == Role::text && field.contains(centre(each.box));
-    }) || overlaps_any(sight.view->layout().carets, field);
+    return std::ranges::any_of(sight.tree->elements(),
+                               [&](const Element& each) {
+                                   return each.focused && each.role == Role::text && field.contains(centre(each.box));
+                               }) ||
+           overlaps_any(sight.view->layout().carets, field);
 }
 
 }  // namespace stillclick

@@ -46,8 +46,8 @@ void StepBuilder::take(const Episode& episode) {
     publish(episode);
 }
 
-Draft& StepBuilder::begin_step(const Episode& episode, Action action, const SharedObservation& frame, const Window& window,
-                          Open open) {
+Draft& StepBuilder::begin_step(const Episode& episode, Action action, const SharedObservation& frame,
+                               const Window& window, Open open) {
     if (account_) account_->look(drafts_.size(), episode, *open.before, namer_);
     const Sight sight = episode.sight(*frame, window.id);
     Draft& draft = drafts_.emplace_back();
@@ -58,6 +58,7 @@ Draft& StepBuilder::begin_step(const Episode& episode, Action action, const Shar
     draft.window = window.id;
     draft.notes.pointer = episode.timeline.pointer_at(frame->at) - window.box.tl();
     titles_.insert(draft.step.window->source());
+    open.began_early = open_ && open_->ended_early;
     open_ = std::move(open);
     open_->unhovered = frame;
     add_context(episode, draft, *frame, window);
@@ -84,7 +85,8 @@ void StepBuilder::add_context(const Episode& episode, Draft& draft, const Observ
     };
     const bool is_dialog = window.kind == WindowKind::dialog ||
                            (is_titled(window) && std::ranges::any_of(frame.app_windows(), is_its_owner));
-    const Element* inner_dialog = sight.tree->around({episode.timeline.pointer_at(open_->before->at) - window.box.tl(), Size(1, 1)}, Container::dialog);
+    const Element* inner_dialog = sight.tree->around(
+        {episode.timeline.pointer_at(open_->before->at) - window.box.tl(), Size(1, 1)}, Container::dialog);
     if (!is_dialog && inner_dialog == nullptr) return;
     for (const Rect& mark : is_dialog ? message_marks(*sight.tree) : message_marks(*sight.tree, *inner_dialog)) {
         if (frame.may_be_cut(window, mark)) continue;
@@ -113,14 +115,15 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
     Draft& draft = drafts_.back();
     const SharedObservation outcome = outcome_frame(episode.timeline, *open_->before, open_->ended, until);
     const Observation& after = *outcome;
-    const EffectHints hints{.tree = [&](const Observation& frame, const Window& window) { return episode.sight(frame, window.id).tree; },
-                            .counts =
-                                [&](const Window& window, const Rect& mark) {
-                                    return !shows_mark(*open_->unhovered, window.id, after.view(window), mark) &&
-                                           came_of_gesture(episode, after, window, mark, open_->place, open_->ended);
-                                },
-                            .typed = open_->typed,
-                            .scrolled = std::holds_alternative<Scroll>(draft.step.action)};
+    const EffectHints hints{
+        .tree = [&](const Observation& frame, const Window& window) { return episode.sight(frame, window.id).tree; },
+        .counts =
+            [&](const Window& window, const Rect& mark) {
+                return !shows_mark(*open_->unhovered, window.id, after.view(window), mark) &&
+                       came_of_gesture(episode, after, window, mark, open_->place, open_->ended);
+            },
+        .typed = open_->typed,
+        .scrolled = std::holds_alternative<Scroll>(draft.step.action)};
     draft.effects.clear();
     if (std::holds_alternative<Hover>(draft.step.action) || !sends_input(draft.step.action)) return;
 
@@ -134,12 +137,26 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
             draft.effects.push_back({Shows{target}});
         }
     }
-    for (const Effect& effect : effects_between(*open_->before, after, namer_, hints)) {
+    std::vector<Effect> effects = effects_between(*open_->before, after, namer_, hints);
+    // Keys that come hard on one another may be answered together, and a replay would see each answer in its turn.
+    const auto is_whole_echo = [&](const Effect& effect) {
+        return effect.name && !open_->typed.empty() &&
+               effect.name->text.find(normalised(open_->typed)) != std::string::npos;
+    };
+    open_->ended_early =
+        !open_->typed.empty() && until < open_->ended + reaction_time && std::ranges::none_of(effects, is_whole_echo);
+    for (const Effect& effect : effects) {
+        const bool is_of_windows = !effect.name && after.app_windows().size() != open_->before->app_windows().size();
+        if ((open_->ended_early || open_->began_early) && !is_of_windows) continue;
         // A replay's pointer stays where it acted, and no other means find a picture that looks otherwise under it.
         const Window* window = after.window(effect.window);
-        const bool may_differ = effect.name && !effect.name->is_text() && window != nullptr && overlaps(open_->place, effect.name->look.box + window->box.tl());
-        const SharedObservation& hovered = episode.timeline.before(std::min(until, episode.timeline.left(open_->place, open_->ended)));
-        if (!is_proven(effect, episode, open_->before, outcome, reader_) || (may_differ && !is_proven(effect, episode, open_->before, hovered, reader_))) continue;
+        const bool may_differ = effect.name && !effect.name->is_text() && window != nullptr &&
+                                overlaps(open_->place, effect.name->look.box + window->box.tl());
+        const SharedObservation& hovered =
+            episode.timeline.before(std::min(until, episode.timeline.left(open_->place, open_->ended)));
+        if (!is_proven(effect, episode, open_->before, outcome, reader_) ||
+            (may_differ && !is_proven(effect, episode, open_->before, hovered, reader_)))
+            continue;
         draft.effects.push_back(line_for(effect.check, effect.window, effect.name));
     }
 }

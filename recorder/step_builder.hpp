@@ -49,6 +49,8 @@ private:
         std::string typed;
         std::optional<Match> toggled;
         SharedObservation unhovered;
+        bool began_early = false;  ///< the app was still answering the step before
+        bool ended_early = false;  ///< or this one, when the next came
     };
 
     // scribe.cpp: what all steps share.

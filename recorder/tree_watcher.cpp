@@ -18,10 +18,10 @@ bool shows_the_same(const Widget& widget, const View& then, const View& now) {
 
 }  // namespace
 
-void Trees::add(WindowId window, SharedView view, std::vector<Widget> widgets) {
+void Trees::add(WindowId window, SharedView view, std::vector<Widget> widgets, Instant at) {
     if (trees_.size() == most_trees) trees_.pop_front();
     made_.clear();
-    trees_.push_back(std::make_shared<const Tree>(Tree{window, std::move(view), std::move(widgets)}));
+    trees_.push_back(std::make_shared<const Tree>(Tree{window, std::move(view), std::move(widgets), at}));
 }
 
 std::vector<Widget> Trees::widgets(WindowId window, const View& view) const {
@@ -52,14 +52,16 @@ SharedTree Trees::tree(WindowId window, const SharedView& view) const {
     return made;
 }
 
-size_t Trees::count_for(WindowId window, const View& view) const {
-    size_t count = 0;
-    for (auto tree = trees_.rbegin(); tree != trees_.rend(); ++tree) {
-        if ((*tree)->window != window) continue;
-        if (!same_content(*(*tree)->view, view, {})) break;
-        ++count;
+bool Trees::is_settled(WindowId window, const View& view, Instant since) const {
+    std::optional<size_t> size;
+    for (auto each = trees_.rbegin(); each != trees_.rend(); ++each) {
+        const Tree& tree = **each;
+        if (tree.window != window) continue;
+        if (tree.at < since || !same_content(*tree.view, view, {})) return false;
+        if (size) return size == tree.widgets.size();
+        size = tree.widgets.size();
     }
-    return count;
+    return false;
 }
 
 TreeWatcher::TreeWatcher(Widgets* widgets, const Clock& clock) : widgets_(widgets), clock_(clock) {
@@ -73,8 +75,9 @@ TreeWatcher::~TreeWatcher() {
     requested_.notify_one();
 }
 
-void TreeWatcher::request(SharedObservation seen, std::vector<WindowId> windows) {
+void TreeWatcher::request(SharedObservation seen, std::vector<WindowId> windows, Instant last_input) {
     const std::scoped_lock lock(mutex_);
+    last_input_ = last_input;
     for (const WindowId earlier : waiting_) {
         if (std::ranges::count(windows, earlier) == 0) windows.push_back(earlier);
     }
@@ -94,16 +97,21 @@ void TreeWatcher::work(const std::stop_token& stop) try {
         requested_.wait(lock, [&] { return stop.stop_requested() || !waiting_.empty(); });
         if (stop.stop_requested()) return;
         const SharedObservation seen = seen_;
+        const Instant last_input = last_input_;
         const Window* window = seen->window(waiting_.front());
         waiting_.erase(waiting_.begin());
         if (window == nullptr) continue;
         lock.unlock();
         // Reading holds the app up, and hover changes nothing that a tree tells. Only this thread writes to them.
         std::vector<Widget> widgets;
-        if (trees_.count_for(window->id, seen->view(*window)) < 2) widgets = widgets_->in(*window, clock_.now() + read_timeout);
+        if (!trees_.is_settled(window->id, seen->view(*window), last_input))
+            widgets = widgets_->in(*window, clock_.now() + read_timeout);
+        const size_t told = widgets.size();
         if (!widgets.empty()) widgets = fitted(std::move(widgets), seen->view(*window));
+        if (told > 0)
+            log::debug("{} has {} widgets, which {}", describe(*window), told, widgets.empty() ? "do not fit" : "fit");
         lock.lock();
-        if (!widgets.empty()) trees_.add(window->id, seen->views.at(window->id), std::move(widgets));
+        if (!widgets.empty()) trees_.add(window->id, seen->views.at(window->id), std::move(widgets), clock_.now());
     }
 } catch (const std::exception& error) {
     log::warning("recording goes on without accessibility: {}", error.what());

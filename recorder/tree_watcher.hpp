@@ -4,22 +4,22 @@
 #include <deque>
 #include <thread>
 
+#include "perception/elements/element_tree.hpp"
 #include "perception/elements/observation.hpp"
 #include "platform/desktop.hpp"
 #include "platform/widgets.hpp"
-#include "perception/elements/element_tree.hpp"
 
 namespace stillclick {
 
 /// The accessibility trees that some windows lately had, each with the pixels that it was read on.
 class Trees {
 public:
-    void add(WindowId window, SharedView view, std::vector<Widget> widgets);
+    void add(WindowId window, SharedView view, std::vector<Widget> widgets, Instant at = {});
     /// The view's elements, from the tree that fits it best, without the texts that are not the same in it. Only one
     /// thread may ask.
     SharedTree tree(WindowId window, const SharedView& view) const;
-    /// How many of the window's latest trees were read on what this view shows.
-    size_t count_for(WindowId window, const View& view) const;
+    /// Whether the window's last two trees agree, and were read since that time on what this view shows.
+    bool is_settled(WindowId window, const View& view, Instant since) const;
 
 private:
     std::vector<Widget> widgets(WindowId window, const View& view) const;
@@ -28,6 +28,7 @@ private:
         WindowId window;
         SharedView view;
         std::vector<Widget> widgets;
+        Instant at;
     };
     std::deque<std::shared_ptr<const Tree>> trees_;
     mutable std::map<SharedView, SharedTree> made_;
@@ -40,7 +41,7 @@ public:
     ~TreeWatcher();
 
     /// Has the trees of these windows read, in place of any that are still waiting.
-    void request(SharedObservation seen, std::vector<WindowId> windows);
+    void request(SharedObservation seen, std::vector<WindowId> windows, Instant last_input);
     Trees trees() const;
 
 private:
@@ -51,6 +52,7 @@ private:
     mutable std::mutex mutex_;
     std::condition_variable requested_;
     SharedObservation seen_;
+    Instant last_input_;
     std::vector<WindowId> waiting_;
     Trees trees_;
     std::jthread thread_;

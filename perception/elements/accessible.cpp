@@ -41,6 +41,15 @@ bool have_proportions_for(int width, int height, std::string_view text) {
     return ems < 1.1 ? width < 8 * height : ratio > 0.4 && ratio < 1.9;
 }
 
+/// What stands out in the box and does not reach its edge. Segmentation, which knows no boxes, may have taken a whole
+/// button for an icon.
+Rect figure_in(const Rect& box, const View& view) {
+    constexpr int faintest = 48;
+    Rect all;
+    for (const Rect& figure : view.figures_in(box, faintest)) all |= figure;
+    return all;
+}
+
 /// Beside its text, a control may show an icon, an arrow or a shortcut. A label's text may take many lines.
 void find_label(Element& element, const View& view) {
     std::vector<Rect> marks = ink_in(element.box, view);
@@ -99,6 +108,13 @@ std::vector<Element> accessible_elements(const std::vector<Widget>& widgets, con
         element.name = legible(widget.name);
         const bool is_anonymous = element.name.empty() && (widget.role == Role::label || widget.role == Role::area);
         if (!is_anonymous) find_label(element, view);
+        if (element.spelled || element.text().empty() || !view.is_one_line(element.box) || element.box.empty())
+            continue;
+        const Rect figure = figure_in(element.box, view);
+        if (figure.empty()) continue;
+        element.spelled = wordy(figure) && figure.width > 2 * figure.height &&
+                          have_proportions_for(figure.width, figure.height, element.text());
+        if (element.spelled || element.label.empty()) element.label = figure;
     }
     find_covered(elements, widgets, view);
     std::erase_if(elements, [](const Element& element) {

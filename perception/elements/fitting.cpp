@@ -33,15 +33,29 @@ std::vector<Rect> probes_of(std::span<const Widget> widgets, const View& view) {
     std::vector<Rect> probes;
     for (size_t index = 0; index < all.size(); index += 1 + all.size() / most_probes) {
         const Rect& box = all[index];
-        const bool is_hidden = overlaps(box, view.whole()) && view.main_colour(box) == Colour{} && view.marks_in(box).empty();
-        if (!is_hidden) probes.push_back(box);
+        const bool is_hidden =
+            overlaps(box, view.whole()) && view.main_colour(box) == Colour{} && view.marks_in(box).empty();
+        // Nor does a place that segmentation has made nothing of.
+        const auto swallows_it = [&](const Mark& mark) {
+            return mark.box.height > 3 * box.height / 2 && mark.box.width > 3 * box.width &&
+                   mark.box.contains(centre(box));
+        };
+        if (!is_hidden && std::ranges::none_of(view.layout().marks, swallows_it)) probes.push_back(box);
     }
     return probes;
 }
 
+/// A box that cuts a mark only at its sides counts for less, since neighbours in a row may be one mark.
 double quality(const Fit& fit, const std::vector<Rect>& probes, const View& view) {
-    const auto fits = [&](const Rect& probe) { return holds_whole_marks(fit(probe), view); };
-    return probes.empty() ? 1 : static_cast<double>(std::ranges::count_if(probes, fits)) / static_cast<double>(probes.size());
+    double sum = 0;
+    for (const Rect& probe : probes) {
+        const Rect box = fit(probe);
+        const auto is_level = [&](const Mark& mark) {
+            return overlaps(mark.box, box) && encloses(grown(box, mark.box.width, 3), mark.box);
+        };
+        sum += holds_whole_marks(box, view) ? 1 : std::ranges::any_of(view.layout().marks, is_level) ? 0.6 : 0;
+    }
+    return probes.empty() ? 1 : sum / static_cast<double>(probes.size());
 }
 
 /// The shift that brings most probes' middles onto marks' middles.
@@ -60,35 +74,20 @@ Point likeliest_shift(double scale, const std::vector<Rect>& probes, const View&
     return best == votes.end() ? Point{} : best->second[best->second.size() / 2];
 }
 
-/// A widget that lies in its parent only once that has moved was in its place all along.
-void apply(const Fit& fit, std::span<Widget> widgets, int first) {
-    std::vector<bool> stays(widgets.size());
-    for (size_t index = 0; index < widgets.size() && fit.scale == 1; ++index) {
-        const int parent = widgets[index].parent - first;
-        if (parent < 0) continue;
-        const Rect& box = widgets[index].box;
-        stays[index] = stays[parent] || (!encloses(widgets[parent].box, box) && encloses(fit(widgets[parent].box), box));
-    }
-    for (size_t index = 0; index < widgets.size(); ++index) {
-        if (!stays[index]) widgets[index].box = fit(widgets[index].box);
-    }
-}
-
-/// Moves a widget and its descendants to where they fit, if they plainly do not fit where they are.
-void move_to_fit(std::span<Widget> widgets, int first, std::initializer_list<double> scales, const View& view) {
-    const std::vector<Rect> probes = probes_of(widgets, view);
+/// The fit that the probes bear out best, if they plainly do not fit where they are.
+Fit solve(const std::vector<Rect>& probes, const View& view) {
     const double as_it_is = probes.size() < least_probes ? 1 : quality({}, probes, view);
-    if (as_it_is >= good_fit) return;
-    std::optional<Fit> best;
+    Fit best;
+    if (as_it_is >= good_fit) return best;
     double best_quality = std::max(good_fit, as_it_is + 1 - good_fit);
-    for (const double scale : scales) {
+    for (const double scale : {1.0, 2.0, 1.5, 1.25, 3.0, 0.5}) {
         const Fit fit{scale, likeliest_shift(scale, probes, view)};
         if (const double found = quality(fit, probes, view); found > best_quality) {
             best = fit;
             best_quality = found;
         }
     }
-    if (best) apply(*best, widgets, first);
+    return best;
 }
 
 std::span<Widget> subtree(std::vector<Widget>& widgets, int root) {
@@ -96,11 +95,31 @@ std::span<Widget> subtree(std::vector<Widget>& widgets, int root) {
     return {first, std::find_if(first + 1, widgets.end(), [&](const Widget& widget) { return widget.parent < root; })};
 }
 
-int depth_of(const std::vector<Widget>& widgets, int index) {
-    const auto has_siblings = [&](int each) { return std::ranges::count(widgets, widgets[each].parent, &Widget::parent) > 1; };
-    int depth = 0;
-    for (; index >= 0; index = widgets[index].parent) depth += has_siblings(index) ? 1 : 0;
-    return depth;
+/// Children that just fill their parent lie on it. LibreOffice places what it draws itself as if it had no menu bar,
+/// though not the toolkit's widgets within that, and Swing does the same to the entries of a menu.
+void align_with_parents(std::vector<Widget>& widgets) {
+    constexpr int border = 4;
+    std::vector<Rect> contents(widgets.size());
+    for (const Widget& widget : widgets) {
+        if (widget.parent >= 0) contents[widget.parent] |= widget.box;
+    }
+    std::vector<Point> shifts(widgets.size());
+    for (size_t index = 0; index < widgets.size(); ++index) {
+        Widget& widget = widgets[index];
+        if (widget.parent < 0) continue;
+        const Rect& parent = widgets[widget.parent].box;
+        const Rect& content = contents[widget.parent];
+        const Point inherited = shifts[widget.parent];
+        const Size spare = parent.size() - content.size();
+        const bool fills_it =
+            std::min(spare.width, spare.height) >= 0 && std::max(spare.width, spare.height) <= 2 * border;
+        if (fills_it && !encloses(grown(parent, border, border), content + inherited)) {
+            shifts[index] = centre(parent) - centre(content);
+        } else if (encloses(parent, widget.box + inherited) || !encloses(parent, widget.box)) {
+            shifts[index] = inherited;
+        }
+        widget.box += shifts[index];
+    }
 }
 
 }  // namespace
@@ -116,16 +135,13 @@ bool holds_whole_marks(const Rect& box, const View& view) {
 }
 
 std::vector<Widget> fitted(std::vector<Widget> widgets, const View& view) {
-    move_to_fit(widgets, 0, {1.0, 2.0, 1.5, 1.25, 3.0, 0.5}, view);
-    // LibreOffice places all that is under its menu bar as if that were not there. Further down a tree, what does not
-    // fit is more likely hidden than misplaced.
-    for (int index = 0; index < std::ssize(widgets); ++index) {
-        const bool is_container = widgets[index].container != Container::none;
-        if (is_container && depth_of(widgets, index) == 1) move_to_fit(subtree(widgets, index), index, {1.0}, view);
-    }
+    align_with_parents(widgets);
+    const Fit fit = solve(probes_of(widgets, view), view);
+    for (Widget& widget : widgets) widget.box = fit(widget.box);
     // What lies under a dialog is dimmed or hidden.
     const auto dialog = std::ranges::find(widgets, Container::dialog, &Widget::container);
-    const std::span<Widget> shown = dialog == widgets.end() ? widgets : subtree(widgets, static_cast<int>(dialog - widgets.begin()));
+    const std::span<Widget> shown =
+        dialog == widgets.end() ? widgets : subtree(widgets, static_cast<int>(dialog - widgets.begin()));
     if (quality({}, probes_of(shown, view), view) < least_fit) return {};
     for (Widget& widget : widgets) widget.box &= view.whole();
     return widgets;

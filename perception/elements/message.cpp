@@ -73,11 +73,12 @@ std::vector<Rect> message_marks(const ElementTree& tree) {
 std::vector<Rect> message_marks(const ElementTree& tree, const Element& dialog) {
     std::vector<Rect> marks;
     for (const Element* element : tree.within(dialog.box)) {
-        if (element->accessible && element->spelled && tree.at(centre(element->label))->role == Role::label)
+        if (element->spelled && element->text().size() > 1 && tree.at(centre(element->label))->role == Role::label)
             marks.push_back(element->label);
     }
     // A sum or a question stands last.
-    if (marks.size() > most_message_lines) marks.erase(marks.begin() + most_message_lines / 2, marks.end() - most_message_lines / 2);
+    if (marks.size() > most_message_lines)
+        marks.erase(marks.begin() + most_message_lines / 2, marks.end() - most_message_lines / 2);
     return marks;
 }
 

@@ -61,6 +61,22 @@ std::vector<Rect> View::marks_in(const Rect& box) const {
     return found;
 }
 
+std::vector<Rect> View::figures_in(const Rect& box, int faintest) const {
+    const Colour paper = main_colour(box);
+    const cv::Scalar around(paper[0], paper[1], paper[2], 255);
+    cv::Mat plain;
+    cv::inRange(pixels_(box), around - cv::Scalar::all(faintest), around + cv::Scalar::all(faintest), plain);
+    cv::Mat labels;
+    cv::Mat_<int> pieces;
+    cv::Mat centres;
+    std::vector<Rect> found;
+    for (int piece = cv::connectedComponentsWithStats(~plain, labels, pieces, centres) - 1; piece > 0; --piece) {
+        const Rect figure = Rect(pieces(piece, 0), pieces(piece, 1), pieces(piece, 2), pieces(piece, 3)) + box.tl();
+        if (encloses(grown(box, -1, -1), figure)) found.push_back(figure);
+    }
+    return found;
+}
+
 std::optional<Panel> View::panel_around(const Rect& box) const {
     std::optional<Panel> smallest;
     for (const Panel& panel : layout().panels) {
@@ -135,7 +151,8 @@ bool same_content(const View& a, const View& b, const std::vector<Rect>& masks) 
                        return overlaps(other.box, toggle.box) && other.on == toggle.on;
                    });
         };
-        return std::ranges::all_of(marks_outside(from, masks), has_mark) && std::ranges::all_of(from.layout().toggles, has_toggle);
+        return std::ranges::all_of(marks_outside(from, masks), has_mark) &&
+               std::ranges::all_of(from.layout().toggles, has_toggle);
     };
     return a.is_copy_of(b) || (is_kept(a, b) && is_kept(b, a));
 }

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <atomic>
 
 #include "perception/vision/ink.hpp"
 
@@ -25,6 +25,8 @@ public:
     /// The marks that have these glyphs, in this font and size.
     std::vector<Rect> marks_like(const Ink& ink) const;
     std::vector<Rect> marks_in(const Rect& box) const;
+    /// The connected shapes within the box that differ from its commonest colour by more than `faintest`.
+    std::vector<Rect> figures_in(const Rect& box, int faintest) const;
     /// The smallest panel around the box.
     std::optional<Panel> panel_around(const Rect& box) const;
 

@@ -43,8 +43,17 @@ std::optional<Aim> by_label(const Recorded& recorded, const Match& match, const 
     }
     const auto panel = view.panel_around(match.label);
     const Rect row = panel ? panel->box : view.whole();
-    if (!row.contains(aim.point) || on_inner_panel(view, row, aim.point)) return {};
-    if (const auto other = occupant(view, aim.point); other && *other != match.label) return {};
+    const auto is_taken = [](const View& in, const Rect& label, Point point) {
+        const auto around = in.panel_around(label);
+        const auto other = occupant(in, point);
+        return (other && *other != label) || on_inner_panel(in, around ? around->box : in.whole(), point);
+    };
+    // An icon or an arrow that was there has to be there again. A selected label has a panel of its own.
+    if (is_taken(*recorded.view, recorded.match.label, was)) {
+        return occupant(view, aim.point) || on_inner_panel(view, view.whole(), aim.point) ? std::optional(aim)
+                                                                                          : std::nullopt;
+    }
+    if (!row.contains(aim.point) || is_taken(view, match.label, aim.point)) return {};
     return aim;
 }
 
@@ -53,16 +62,26 @@ std::optional<Aim> on_surface(const Query& query, const Match& match, const View
     const Point was = aim.point;
     aim.point = match.box.tl() + (was - recorded.match.box.tl()) * aim.scale;
     if (query.target.role == Role::text) {
- // An arrow of a spin box stands beside its field.
- if (!recorded.match.box.contains(was)) return Aim{match.box.br() + (was - recorded.match.box.br()) * aim.scale, {}, aim.scale};
- const Rect inside = grown(match.box, -2, -2);
+        // An arrow of a spin box stands beside its field.
+        if (!recorded.match.box.contains(was))
+            return Aim{match.box.br() + (was - recorded.match.box.br()) * aim.scale, {}, aim.scale};
+        const Rect inside = grown(match.box, -2, -2);
         aim.point = {std::min(aim.point.x, inside.br().x - 1), std::min(aim.point.y, inside.br().y - 1)};
     } else if (match.box == view.whole() && aim.scale == 1 && !same_arrangement(*recorded.view, view, recorded.live)) {
         // A surface without edges of its own may have moved along with the rest.
         const auto stands_still = [&](const Mark& mark) {
             return overlaps_any(recorded.live, mark.box) || occupant(view, centre(mark.box)) == mark.box;
         };
-        if (!std::ranges::all_of(recorded.view->layout().marks, stands_still)) return {};
+        // Some text may have come or gone, but what is nearest to the point may not have moved.
+        const auto& marks = recorded.view->layout().marks;
+        const auto distance = [&](const Mark& mark) {
+            return std::pair(!wordy(mark.box), cv::norm(gap(mark.box, {was, Size(1, 1)})));
+        };
+        if (2 * std::ranges::count_if(marks, stands_still) < std::ssize(marks)) return {};
+        const Rect nearest = marks.empty() ? Rect() : std::ranges::min(marks, {}, distance).box;
+        if (!nearest.empty() && !overlaps_any(recorded.live, nearest) &&
+            !same_ink(recorded.view->ink(nearest), view.ink(nearest)))
+            return {};
     }
     if (occupant(view, aim.point) && !occupant(*recorded.view, was)) return {};
     if (on_inner_panel(view, match.box, aim.point) && !on_inner_panel(*recorded.view, recorded.match.box, was))
@@ -96,14 +115,17 @@ std::optional<Aim> aim_at(const Query& query, const Match& match, const View& vi
     aim.scale = scale_of(query, match, view);
     if (!at) {
         // Any point in it should do, but the person's own is known to.
-        const bool is_in_place = same_place(match.label.empty() ? match.box : match.label, match.label.empty() ? recorded.match.box : recorded.match.label);
-        const bool is_free = recorded.point && occupant(view, *recorded.point) == occupant(*recorded.view, *recorded.point);
+        const bool is_in_place = same_place(match.label.empty() ? match.box : match.label,
+                                            match.label.empty() ? recorded.match.box : recorded.match.label);
+        const bool is_free =
+            recorded.point && occupant(view, *recorded.point) == occupant(*recorded.view, *recorded.point);
         if (is_in_place && is_free && recorded.view->whole() == view.whole()) aim.point = *recorded.point;
         return aim;
     }
     if (!touches(recorded.region, aim.point)) return {};
     if (match.how == "pixels" || same_content(*recorded.view, view, recorded.live)) return aim;
-    return !match.label.empty() && !recorded.match.label.empty() ? by_label(recorded, match, view, aim) : on_surface(query, match, view, aim);
+    return !match.label.empty() && !recorded.match.label.empty() ? by_label(recorded, match, view, aim)
+                                                                 : on_surface(query, match, view, aim);
 }
 
 }  // namespace stillclick

@@ -1,7 +1,7 @@
 #include "perception/locator/describe.hpp"
 
-#include "perception/locator/find.hpp"
 #include "base/text.hpp"
+#include "perception/locator/find.hpp"
 
 namespace stillclick {
 namespace {
@@ -15,7 +15,12 @@ bool starts_with_letter(const std::string& text) { return !text.empty() && is_le
 class Describer {
 public:
     Describer(const Sight& sight, const Subject& subject, Point point, const Namer& namer)
-        : sight_(sight), view_(*sight.view), match_(subject.match), element_(subject.element), namer_(namer), point_(point) {
+        : sight_(sight),
+          view_(*sight.view),
+          match_(subject.match),
+          element_(subject.element),
+          namer_(namer),
+          point_(point) {
         region_ = match_.box | Rect(point, Size(1, 1));
         target_.role = subject.role;
         if (subject.point_matters) target_.at = point - region_.tl();
@@ -23,21 +28,26 @@ public:
         if (!match_.label.empty()) label_ = namer.name(sight.view, match_.label, *sight.tree);
         // What shows nothing, or something that cannot be written down, still has its name.
         const bool has_name = element_ && !element_->name.empty() && !subject.role;
-        if (has_name && (!label_ || !label_->is_text())) label_ = namer.name(element_->name, label_ ? label_->look : Look{});
+        if (has_name && (!label_ || !label_->is_text()))
+            label_ = namer.name(element_->name, label_ ? label_->look : Look{});
         if (label_) target_.label = label_->label;
+        // A large picture may be of several things.
+        const int line = view_.line_height();
+        if (label_ && !label_->is_text() && std::max(match_.label.width, match_.label.height) > 3 * line)
+            target_.at = point - region_.tl();
     }
 
     std::optional<Description> describe(bool anchored) {
         if (label_ && label_->fleeting) return {};
         if (needs_caption() || anchored) add_caption(anchored);
         if (anchors_.empty() && element_) add_identifier();
- if (target_.role == Role::area && !is_unique(anchors_)) add_title();
+        if (target_.role == Role::area && !is_unique(anchors_)) add_title();
         if (!is_unique(anchors_)) add_role();
         if (!is_unique(anchors_) && element_) add_own_name();
- if (!is_unique(anchors_)) add_row();
+        if (!is_unique(anchors_)) add_row();
         if (!is_unique(anchors_)) add_headings();
         if (!is_unique(anchors_)) add_count();
- return proven(anchors_);
+        return proven(anchors_);
     }
 
 private:
@@ -53,7 +63,9 @@ private:
     std::optional<Description> proven(const std::vector<Name>& anchors) const {
         Description made = described(anchors);
         Query tried = made.query();
-        if (!element_) return attach_recording(tried, {.view = sight_.view, .region = region_}) ? std::optional(made) : std::nullopt;
+        if (!element_)
+            return attach_recording(tried, {.view = sight_.view, .region = region_}) ? std::optional(made)
+                                                                                     : std::nullopt;
         const Finding finding = search(anchors);
         if (finding.matches.size() != 1 || !finding.doubtful.empty()) return {};
         const Match& found = finding.matches.front();
@@ -107,7 +119,7 @@ private:
     /// The field or drop-down box that the thing is, or whose text it is.
     std::optional<Rect> own_field() const {
         if (match_.framed || match_.toggle || target_.role == Role::area) return {};
- if (element_ && label_) return element_->role == Role::combobox ? std::optional(match_.box) : std::nullopt;
+        if (element_ && label_) return element_->role == Role::combobox ? std::optional(match_.box) : std::nullopt;
         if (!label_) return match_.box;
         for (const Rect& field : fields_in(view_)) {
             const bool holds_little = field.height < 4 * match_.label.height && view_.marks_in(field).size() <= 3;
@@ -137,7 +149,7 @@ private:
         if (marks.empty() && anywhere) marks = neighbours([](const Rect& mark) { return wordy(mark); });
         if (const auto words = std::ranges::find_if(marks, wordy); words != marks.end()) marks = {*words};
         for (const Name& name : named(marks)) {
-            if (!is_unique({name})) continue;
+            if ((element_ && !name.is_text()) || !is_unique({name})) continue;
             anchors_ = {name};
             return;
         }
@@ -178,7 +190,10 @@ private:
         const bool is_in_row = !texts.empty();
         if (!is_in_row && is_unique({})) return;
         if (!is_in_row) texts = tree.within(own_group());
-        std::erase_if(texts, [](const Element* each) { return !each->spelled || (each->role != Role::label && each->role != Role::item && each->role != Role::link); });
+        std::erase_if(texts, [](const Element* each) {
+            return !each->spelled ||
+                   (each->role != Role::label && each->role != Role::item && each->role != Role::link);
+        });
         std::ranges::stable_sort(texts, {}, [](const Element* each) {
             return std::tuple(!starts_with_letter(each->text()), each->box.y / each->box.height, each->box.x);
         });
@@ -202,7 +217,8 @@ private:
         const std::vector<Match> twins = search({}).matches;
         Rect group = match_.box;
         for (const Element* up = sight_.tree->parent_of(*element_); up != nullptr; up = sight_.tree->parent_of(*up)) {
-            if (std::ranges::count_if(twins, [&](const Match& twin) { return up->box.contains(centre(twin.box)); }) > 1) break;
+            if (std::ranges::count_if(twins, [&](const Match& twin) { return up->box.contains(centre(twin.box)); }) > 1)
+                break;
             group = up->box;
         }
         return group;
@@ -277,7 +293,12 @@ Query Description::query() const {
 
 Query Description::query(const SharedView& view, const std::vector<Rect>& live) const {
     Query made = query();
-    attach_recording(made, {.view = view, .region = region, .live = live, .match = {noted.box, noted.label}, .twins = noted.twins, .point = noted.point});
+    attach_recording(made, {.view = view,
+                            .region = region,
+                            .live = live,
+                            .match = {noted.box, noted.label},
+                            .twins = noted.twins,
+                            .point = noted.point});
     return made;
 }
 
@@ -289,7 +310,8 @@ Description describe_subject(const Sight& sight, const Subject& subject, Point p
         if (auto found = Describer(sight, in_pixels, point, namer).describe(anchored)) return *found;
     }
     if (auto found = Describer(sight, surface_at(*sight.view, point), point, namer).describe(false)) return *found;
-    return {{.role = Role::area, .at = point}, sight.view->whole(), {}, {.region = sight.view->whole(), .point = point}};
+    return {
+        {.role = Role::area, .at = point}, sight.view->whole(), {}, {.region = sight.view->whole(), .point = point}};
 }
 
 }  // namespace stillclick

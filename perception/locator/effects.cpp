@@ -1,8 +1,10 @@
 #include "perception/locator/effects.hpp"
 
-#include "perception/elements/message.hpp"
+#include "base/text.hpp"
 #include "perception/elements/match.hpp"
+#include "perception/elements/message.hpp"
 #include "perception/locator/novelty.hpp"
+#include "perception/vision/compare.hpp"
 
 namespace stillclick {
 namespace {
@@ -41,15 +43,31 @@ bool is_listed_in_dialog(const Window& window, const View& view, const Rect& mar
 }
 
 size_t count_of(const std::string& text, const ElementTree& tree) {
-    return std::ranges::count_if(tree.elements(), [&](const Element& each) { return each.accessible && each.text() == text; });
+    return std::ranges::count_if(tree.elements(),
+                                 [&](const Element& each) { return each.accessible && each.text() == text; });
 }
 
-/// Whether the toolkit says that the mark is an icon, or a text that was there before: hidden, greyed out or unselected.
+/// Whether the toolkit says that the mark is an icon, or a text that was there before: hidden, greyed out or
+/// unselected.
 bool is_scenery(const Rect& mark, const ElementTree& now, const ElementTree* before) {
     const Element* owner = now.owner_of(mark);
     if (owner == nullptr) return false;
-    if (!owner->spelled) return owner->role != Role::text && !wordy(mark);
+    if (!owner->spelled) return owner->role != Role::text && (!wordy(mark) || owner->role == Role::button);
     return before != nullptr && count_of(owner->text(), *before) >= count_of(owner->text(), now);
+}
+
+/// The toolkit's new texts, in place of the marks that they are part of, such as a badge on an icon.
+void add_new_texts(std::vector<Rect>& marks, const ElementTree& now, const ElementTree& before) {
+    for (const Element& element : now.elements()) {
+        if (!element.spelled || element.covered || element.role == Role::text ||
+            equal_in(now.view(), before.view(), element.label))
+            continue;
+        const auto is_part = [&](const Rect& mark) { return overlaps(mark, element.label); };
+        const auto own = std::ranges::find_if(
+            marks, [&](const Rect& mark) { return is_part(mark) && now.owner_of(mark) == nullptr; });
+        if (own != marks.end() && count_of(element.text(), before) < count_of(element.text(), now))
+            *own = element.label;
+    }
 }
 
 /// Messages come first, and the labels of controls last.
@@ -65,14 +83,17 @@ std::vector<Rect> appeared_in(const Window& window, const Observation& before, c
                               const EffectHints& hints) {
     const View& view = after.view(window);
     const bool is_new_dialog = window.kind == WindowKind::dialog && before.window(window.id) == nullptr;
-    std::vector<Rect> marks = is_new_dialog ? message_marks(*hints.tree(after, window)) : new_marks(view, before, window.id);
-    if (marks.empty()) return marks;
-    const SharedTree tree = hints.tree(after, window);
+    std::vector<Rect> marks =
+        is_new_dialog ? message_marks(*hints.tree(after, window)) : new_marks(view, before, window.id);
     const Window* was = before.window(window.id);
+    if (was != nullptr && was->ours && &before.view(*was) == &view) return {};
+    const SharedTree tree = hints.tree(after, window);
     const SharedTree tree_before = was != nullptr && was->ours ? hints.tree(before, *was) : nullptr;
+    if (tree_before && tree_before->is_accessible()) add_new_texts(marks, *tree, *tree_before);
     std::erase_if(marks, [&](const Rect& mark) {
         return mark.height < 5 || mark.width < 3 || is_cut(after, window, mark) || is_masked(view.ink(mark)) ||
-               is_listed_in_dialog(window, view, mark) || is_scenery(mark, *tree, tree_before.get()) || (hints.counts && !hints.counts(window, mark));
+               is_listed_in_dialog(window, view, mark) || is_scenery(mark, *tree, tree_before.get()) ||
+               (hints.counts && !hints.counts(window, mark));
     });
     if (hints.scrolled && marks.size() > 1) return {};
     std::ranges::stable_sort(marks, {}, [&](const Rect& mark) { return rank_of(mark, *tree); });
@@ -85,29 +106,31 @@ Effect shown(const Window& window, Name name) { return {Shows{{.label = name.lab
 bool has_digit(const Effect& effect) { return effect.name->text.find_first_of("0123456789") != std::string::npos; }
 
 /// Of a whole new page, the first lines and the first figures are kept. A picture survives fewer changes of look than
-/// text, so one is kept only where it may be the point: among few marks, or as the only sign.
+/// text, so one is kept only where there is nothing else, and only among few marks.
 void choose(std::vector<Effect>& texts, bool is_only_sign) {
     const auto is_text = [](const Effect& effect) { return effect.name->is_text(); };
-    const auto is_wordy = [](const Effect& effect) { return wordy(effect.name->look.box); };
-    const bool any_text = std::ranges::any_of(texts, is_text);
-    const bool crowded = texts.size() > most_texts;
-    const bool keep_icons = is_only_sign && !any_text && texts.size() <= 2;
-    std::erase_if(texts, [&](const Effect& effect) {
-        return !is_text(effect) && (is_wordy(effect) ? crowded && any_text : !keep_icons);
-    });
+    if (!is_only_sign || texts.size() > 2 || std::ranges::any_of(texts, is_text))
+        std::erase_if(texts, std::not_fn(is_text));
     if (texts.size() <= most_texts) return;
     std::stable_partition(texts.begin() + most_texts / 2, texts.end(), has_digit);
     texts.erase(texts.begin() + most_texts, texts.end());
 }
 
-/// Whether the same text stood there before, and has only been highlighted or underlined, or has ceased to be.
+/// Whether the same text stood there before, and has only been uncovered, highlighted or underlined, or has ceased to
+/// be.
 bool is_restyled(const Name& name, const Observation& before, WindowId window, Reader& reader) {
-    const auto then = before.views.find(window);
-    if (then == before.views.end()) return false;
-    return std::ranges::any_of(then->second->marks_in(grown(name.look.box, 6, 4)), [&](const Rect& mark) {
-        if (std::abs(mark.width - name.look.box.width) > 2 + mark.width / 8) return false;
-        const Ink ink = then->second->ink(mark);
-        return name.is_text() ? reader.read(ink) == name.text : colour_distance(ink.paper, name.look.ink.paper) > 8;
+    const Window* was = before.window(window);
+    if (was == nullptr || !was->ours) return false;
+    std::vector<SharedView> views{before.views.at(window)};
+    if (before.may_be_cut(*was, name.look.box) && before.uncovered_views.contains(window))
+        std::ranges::copy(before.uncovered_views.at(window), std::back_inserter(views));
+    return std::ranges::any_of(views, [&](const SharedView& then) {
+        if (same_strokes(then->pixels(), name.look.view->pixels(), name.look.box)) return true;
+        return std::ranges::any_of(then->marks_in(grown(name.look.box, 6, 4)), [&](const Rect& mark) {
+            if (std::abs(mark.width - name.look.box.width) > 2 + mark.width / 8) return false;
+            const Ink ink = then->ink(mark);
+            return name.is_text() ? reader.read(ink) == name.text : colour_distance(ink.paper, name.look.ink.paper) > 8;
+        });
     });
 }
 
@@ -116,13 +139,15 @@ std::vector<Effect> texts_appeared(const Observation& before, const Observation&
     std::vector<Effect> texts;
     for (const Window* window : after.app_windows()) {
         const std::vector<Rect> marks = appeared_in(*window, before, after, hints);
-        
+
         for (const Rect& mark : marks) {
             Name name = namer.name(after.views.at(window->id), mark, *hints.tree(after, *window), hints.typed);
             const auto is_same = [&](const Effect& other) { return other.name->label == name.label; };
             if (name.fleeting || std::ranges::any_of(texts, is_same) || !(is_titled(*window) || name.is_text()))
                 continue;
             if (!name.is_text() && window->kind == WindowKind::dialog && is_crowded(after.view(*window))) continue;
+            // Where the toolkit names all that is text, the rest is an icon in another state.
+            if (!name.is_text() && hints.tree(after, *window)->at(centre(mark)) != nullptr) continue;
             if (is_restyled(name, before, window->id, namer.reader)) continue;
             texts.push_back(shown(*window, std::move(name)));
             // One entry shows that a menu has opened; the others may come and go.
@@ -143,13 +168,20 @@ std::optional<Effect> text_gone(const Observation& before, const Observation& af
             };
             if (!wordy(mark) || is_cut(before, *was, mark) || std::ranges::any_of(after.views, still_shows)) continue;
             if (is_listed_in_dialog(*was, before.view(*was), mark)) continue;
+            // Without the toolkit's word, text that has other paper in its place may only be under a menu.
+            const View& view = after.view(*window);
+            const bool is_owned = hints.tree(before, *was)->owner_of(mark) != nullptr;
+            if (same_strokes(before.view(*was).pixels(), view.pixels(), mark)) continue;
+            if (!is_owned && colour_distance(before.view(*was).ink(mark).paper, view.main_colour(mark)) > 8) continue;
             const SharedTree tree = hints.tree(after, *window);
             if (is_scenery(mark, *hints.tree(before, *was), tree.get())) continue;
-            if (tree->around(mark, Container::dialog) != nullptr && hints.tree(before, *was)->around(mark, Container::dialog) == nullptr) continue;
+            if (tree->around(mark, Container::dialog) != nullptr &&
+                hints.tree(before, *was)->around(mark, Container::dialog) == nullptr)
+                continue;
             Name name = namer.name(before.views.at(was->id), mark, *hints.tree(before, *was));
             if (!name.is_text() || name.fleeting) continue;
             // Selected or emboldened text has other ink, and has not gone.
-            
+
             const Recognizers recognizers{namer.reader, [&]() -> auto& { return *tree; }};
             if (!find_label(name.wanted(), after.view(*window), &recognizers).empty()) continue;
             return Effect{Absent{{.label = name.label}}, was->id, std::move(name)};

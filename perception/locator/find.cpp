@@ -40,6 +40,7 @@ Match match_for(const Sighting& sighting, const View& view, const Recognizers* r
     const bool shows_nothing = element != nullptr && element->label.empty();
     Match match = shows_nothing ? Match{.box = element->box} : match_around(view, sighting.box);
     match.how = sighting.how;
+    if (element != nullptr && element->role != Role::text) match.box = element->box | match.label;
     if (recognizers != nullptr && (element == nullptr || element->role == Role::label))
         element = recognizers->tree().control_of(sighting.box);
     if (element != nullptr) match.widget = *element;
@@ -86,17 +87,19 @@ void find_labelled(Finding& finding, const Query& query, const View& view, const
             continue;
         }
         finding.matches.push_back(match_for(sighting, view, recognizers));
-}
+    }
     // A heading with a button's text was in another font when recorded, and so needed no telling apart then.
     const auto is_same_kind = [&](const Match& match) { return match.framed == query.recorded->match.framed; };
-    if (recognizers != nullptr && query.recorded && !query.recorded->match.box.empty() && std::ranges::any_of(finding.matches, is_same_kind)) {
+    if (recognizers != nullptr && query.recorded && !query.recorded->match.box.empty() &&
+        std::ranges::any_of(finding.matches, is_same_kind)) {
         turn_down(finding, query, "it is another kind of thing", std::not_fn(is_same_kind));
     }
     if (query.target.role) keep_role(finding, query, view);
     if (query.recorded && query.recorded->match.framed) {
         const size_t words = std::max<size_t>(1, words_on(query.recorded->match, *query.recorded->view));
-        turn_down(finding, query, "it has more text on it",
-                  [&](const Match& match) { return match.framed && match.how != "accessibility" && words_on(match, view) > words; });
+        turn_down(finding, query, "it has more text on it", [&](const Match& match) {
+            return match.framed && match.how != "accessibility" && words_on(match, view) > words;
+        });
     }
 }
 
@@ -162,13 +165,15 @@ Finding find_described(const Query& query, const View& view, const Recognizers* 
 }
 
 Finding find(const Query& query, const View& view, const Recognizers* recognizers, const MarkFilter& filter) {
-    if (!query.recorded || query.recorded->match.box.empty() || filter) return find_described(query, view, recognizers, filter);
+    if (!query.recorded || query.recorded->match.box.empty() || filter)
+        return find_described(query, view, recognizers, filter);
     const Recorded& recorded = *query.recorded;
     if (shows_the_recording(recorded, view)) return as_recorded(recorded, "pixels");
     Finding finding;
     if (!recorded.needs_tree || recognizers != nullptr) finding = find_described(query, view, recognizers, {});
     // Hover or a selection may change how the marks are cut, and not what the window shows.
-    if (finding.matches.size() != 1 && same_content(*recorded.view, view, masks_of(recorded))) return as_recorded(recorded, "shapes");
+    if (finding.matches.size() != 1 && same_content(*recorded.view, view, masks_of(recorded)))
+        return as_recorded(recorded, "shapes");
     return finding;
 }
 

@@ -1,11 +1,11 @@
 #include "perception/locator/subject.hpp"
 
+#include "perception/vision/colour.hpp"
 
 namespace stillclick {
 namespace {
 
 Rect dot(Point point) { return {point, Size(1, 1)}; }
-
 
 std::optional<Subject> toggle_at(const View& view, Point point, const Widget* widget) {
     const Role role = widget != nullptr && widget->role == Role::radio ? Role::radio : Role::checkbox;
@@ -55,7 +55,11 @@ std::optional<Rect> caption_among(std::vector<Rect> marks) {
 std::vector<Rect> row_at(const View& view, Point point) {
     const auto panel = view.panel_around(dot(point));
     std::vector<Rect> row = view.marks_in(panel ? panel->box : view.whole());
-    std::erase_if(row, [&](const Rect& mark) { return !in_row(grown(mark, 0, mark.height * 2 / 3), dot(point)); });
+    // What is both tall and wide is several things that segmentation could not part.
+    std::erase_if(row, [&](const Rect& mark) {
+        return (mark.height > 3 * view.line_height() && wordy(mark)) ||
+               !in_row(grown(mark, 0, mark.height * 2 / 3), dot(point));
+    });
     std::ranges::sort(row, {}, [&](const Rect& mark) { return gap(mark, dot(point)).x + 8 * gap(mark, dot(point)).y; });
     if (!row.empty()) std::erase_if(row, [first = row.front()](const Rect& mark) { return !in_row(mark, first); });
     return row;
@@ -69,6 +73,29 @@ std::optional<Match> button_at(const View& view, Point point) {
     for (const Panel& panel : view.layout().panels) {
         if (panel.box.contains(point) || !grown(panel.box, 3, 3).contains(point)) continue;
         if (auto button = as_button(view, panel.box)) return button;
+    }
+    return {};
+}
+
+/// An icon with its name centred under it, as in a file manager.
+std::optional<Subject> captioned_icon_at(const View& view, Point point) {
+    const int line = view.line_height();
+    const auto is_under = [&](const Rect& text) {
+        return wordy(text) && text.y > point.y && text.y - point.y < 8 * line && gap(text, dot(point)).x < 2 * line;
+    };
+    const std::vector<Rect> figures =
+        view.figures_in(grown(dot(point), 8 * line, 8 * line) & view.whole(), smooth_step);
+    for (const Mark& caption : view.layout().marks) {
+        if (!is_under(caption.box) || caption.box.height > 2 * line) continue;
+        for (const Rect& figure : figures) {
+            const bool is_icon =
+                !wordy(figure) && figure.height > 3 * caption.box.height / 2 && figure.height < 10 * caption.box.height;
+            const int space = caption.box.y - figure.br().y;
+            if (is_icon && grown(figure, 3, 3).contains(point) && space >= 0 && space <= 2 * caption.box.height &&
+                std::abs(centre(figure).x - centre(caption.box).x) <= 4) {
+                return Subject{{.box = figure | caption.box, .label = caption.box}, {}, true};
+            }
+        }
     }
     return {};
 }
@@ -94,7 +121,7 @@ std::optional<Subject> labelled_at(const View& view, Point point, const Widget* 
     const Match match = match_around(view, nearest);
     if (on_mark) return by(nearest, !match.toggle && !is_control && wordy(nearest));
     const bool close = gap(nearest, dot(point)).x <= nearest.height;
-    if (match.framed || (!close && !view.panel_around(dot(point)))) return {};
+    if (match.framed || !wordy(nearest) || (!close && !view.panel_around(dot(point)))) return {};
     return by(nearest, true);
 }
 
@@ -103,7 +130,8 @@ const Element* named_in_row(const ElementTree& tree, const Element& item) {
     const Element* list = tree.around(item.box, Container::list);
     const Element* first = nullptr;
     for (const Element* other : list != nullptr ? tree.within(list->box) : std::vector<const Element*>{}) {
-        if (other->spelled && in_row(other->box, item.box) && (first == nullptr || other->box.x < first->box.x)) first = other;
+        if (other->spelled && in_row(other->box, item.box) && (first == nullptr || other->box.x < first->box.x))
+            first = other;
     }
     return first;
 }
@@ -113,7 +141,8 @@ std::optional<Subject> accessible_at(const ElementTree& tree, Point point) {
     const View& view = tree.view();
     const Element* element = tree.at(point);
     if (element == nullptr) return {};
-    if (element->has_parts || element->role == Role::slider) return Subject{{.box = element->box}, element->role, true, *element};
+    if (element->has_parts || element->role == Role::slider)
+        return Subject{{.box = element->box}, element->role, true, *element};
     if (element->role == Role::item && element->name.empty()) {
         const Element* row = named_in_row(tree, *element);
         if (row == nullptr) return {};
@@ -124,9 +153,12 @@ std::optional<Subject> accessible_at(const ElementTree& tree, Point point) {
     const bool is_surface = element->role == Role::label || element->role == Role::area;
     if (is_surface && !view.is_one_line(element->box)) return {};
     // Such as the arrow of a split button, or the cross on a tab.
-    const auto is_other_part = [&](const Rect& mark) { return !overlaps(mark, element->label) && grown(mark, 3, 3).contains(point); };
+    const auto is_other_part = [&](const Rect& mark) {
+        return !overlaps(mark, element->label) && grown(mark, 3, 3).contains(point);
+    };
     const bool is_entry = element->role == Role::menu;
-    const bool point_matters = is_surface || (!is_entry && std::ranges::any_of(view.marks_in(element->box), is_other_part));
+    const bool point_matters =
+        element->role == Role::area || (!is_entry && std::ranges::any_of(view.marks_in(element->box), is_other_part));
     Match match = element->label.empty() ? Match{} : match_around(view, element->label);
     match.box = element->box | element->label;
     return Subject{match, {}, point_matters, *element};
@@ -143,13 +175,19 @@ Subject subject_at(const ElementTree& tree, Point point, bool in_popup) {
     const View& view = tree.view();
     const Element* element = tree.at(point);
     // A round icon may look like a radio button.
-    const bool may_be_toggle = !in_popup && (element == nullptr || (element->role != Role::button && element->role != Role::tab && !element->has_parts));
+    const bool may_be_toggle =
+        !in_popup &&
+        (element == nullptr || (element->role != Role::button && element->role != Role::tab && !element->has_parts));
     auto subject = may_be_toggle ? toggle_at(view, point, element) : std::nullopt;
     if (subject && subject->match.label.empty() && element != nullptr && !element->name.empty()) subject.reset();
     if (!subject) subject = accessible_at(tree, point);
+    if (!subject) subject = captioned_icon_at(view, point);
     if (!subject && !in_popup) {
         subject = field_at(view, point, element);
-        if (subject && element != nullptr && element->role == Role::text) subject->element = *element;
+        if (subject && element != nullptr && element->role == Role::text) {
+            subject->element = *element;
+            subject->point_matters = !element->value.empty();
+        }
     }
     if (!subject) subject = labelled_at(view, point, element, in_popup);
     return subject ? *subject : surface_at(view, point);

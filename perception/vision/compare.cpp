@@ -70,6 +70,29 @@ std::vector<Rect> differences(const Image& a, const Image& b, const std::vector<
     return boxes;
 }
 
+bool same_strokes(const Image& a, const Image& b, const Rect& line) {
+    if (!encloses(bounds(a), line) || !encloses(bounds(b), line)) return false;
+    constexpr int plain_ink = 4 * faintest_ink;
+    const int above = std::max(0, line.y - 1);
+    int differing = 0;
+    for (int x = line.x; x < line.br().x; ++x) {
+        int in_column = 0;
+        for (int y = line.y; y < line.br().y; ++y) {
+            const int in_a = distance(pixel_at(a, x, y), pixel_at(a, x, above));
+            const int in_b = distance(pixel_at(b, x, y), pixel_at(b, x, above));
+            in_column += std::max(in_a, in_b) > plain_ink && std::min(in_a, in_b) < faintest_ink ? 1 : 0;
+        }
+        const auto has_caret = [&](const Image& image) {
+            const int side = x > line.x ? x - 2 : x + 2;
+            return side >= 0 && side < image.cols &&
+                   distance(pixel_at(image, x, above), pixel_at(image, side, above)) > plain_ink &&
+                   distance(pixel_at(image, x, above), pixel_at(image, x, centre(line).y)) < faintest_ink;
+        };
+        if (!has_caret(a) && !has_caret(b)) differing += in_column;
+    }
+    return differing <= 1;
+}
+
 Image draw_difference(const Image& baseline, const Image& live, const std::vector<Rect>& masks) {
     const cv::Scalar red(0, 0, 255, 255);
     Image picture(std::max(baseline.rows, live.rows), std::max(baseline.cols, live.cols), CV_8UC4, red);

@@ -139,7 +139,7 @@ std::vector<Node> read_windows(const Program& program, const dbus::Object& root)
 }
 
 void read_descendants(const Program& program, Node& window, bool with_popups) {
-    if (!window.extent.empty()) window.clip = window.extent;
+    if (!window.extent.empty() && !program.swing) window.clip = window.extent;
     std::vector<Node*> level{&window};
     for (int depth = 0; !level.empty() && depth < deepest_level; ++depth) {
         std::erase_if(level, [&](const Node* node) {

@@ -36,6 +36,8 @@ struct Program {
     dbus::Bus& bus;
     /// GTK 4 knows no screen positions, and some versions say `visible` for `showing` and name widgets by their class.
     bool gtk4 = false;
+    /// Swing misplaces a dialog, though not what is in it.
+    bool swing = false;
 
     uint32_t coordinates() const { return gtk4 ? window_coordinates : screen_coordinates; }
     bool shows(const Node& node) const { return node.is(gtk4 ? State::visible : State::showing); }
