@@ -5,10 +5,9 @@
 namespace stillclick {
 
 Draft& StepBuilder::add_pointer_step(const Episode& episode, const Pointing& pointing, Instant ended,
-                                const std::function<Action(Target)>& action) {
+                                     const std::function<Action(Target)>& action) {
     const Window& window = *pointing.window;
-    const Description description =
-        proven_target(episode, pointing, namer_);
+    const Description description = proven_target(episode, pointing, namer_);
     Open open{episode.timeline.before(pointing.at), ended, pointing.on_screen};
     if (pointing.subject.match.toggle) open.toggled = pointing.subject.match;
     Draft& draft = begin_step(episode, action(description.target), pointing.frame, window, std::move(open));
@@ -40,17 +39,25 @@ bool StepBuilder::is_ignored(const Episode& episode, const Pointing& pointing) {
     const Observation& frame = *episode.timeline.before(pointing.at);
     const Window& window = *frame.window(pointing.window->id);
     const Element* element = episode.sight(frame, window.id).tree->at(pointing.point);
-    const bool is_dead = element != nullptr && !element->enabled && element->role != Role::label && element->role != Role::area &&
-                         (frame.scene.focus == window.id || !is_titled(window));
+    const bool is_dead = element != nullptr && !element->enabled && element->role != Role::label &&
+                         element->role != Role::area && (frame.scene.focus == window.id || !is_titled(window));
     // An agent's step is not done yet, and is refused by the guards.
     if (episode.meant || (!is_dead && frame.modal_over(window) == nullptr)) return false;
-    if (is_titled(window) && frame.has_popup()) add_key_step(episode, Press{{.key = "escape"}}, pointing.at, pointing.at);
+    if (is_titled(window) && frame.has_popup())
+        add_key_step(episode, Press{{.key = "escape"}}, pointing.at, pointing.at);
     return true;
 }
 
 void StepBuilder::add_click(const Episode& episode, const Clicked& clicked, Instant began, Instant ended) {
-    const auto pointing = pointing_at(episode, clicked.at, began, since());
-    if (!pointing || is_ignored(episode, *pointing)) return;
+    auto pointing = pointing_at(episode, clicked.at, began, since());
+    if (!pointing) return;
+    if (auto opener = hover_that_switched_menus(episode, *pointing, since())) {
+        opener->subject.point_matters = false;
+        close_step(episode, opener->at);
+        add_pointer_step(episode, *opener, opener->at, [](Target target) { return Hover{std::move(target)}; });
+        pointing = pointing_at(episode, clicked.at, began, began);
+    }
+    if (is_ignored(episode, *pointing)) return;
     add_hovers(episode, *pointing);
     add_pointer_step(episode, *pointing, ended, [&](Target target) {
         return Click{std::move(target), clicked.button, clicked.count, clicked.modifiers, rounded(clicked.hold)};
@@ -64,8 +71,8 @@ void StepBuilder::add(const Episode& episode, const Clicked& clicked) {
 
 void StepBuilder::add(const Episode& episode, const Scrolled& scrolled) {
     const auto pointing = pointing_at(episode, scrolled.at, episode.gesture->began, since());
- if (!pointing || pointing->frame->modal_over(*pointing->window) != nullptr) return;
- add_pointer_step(episode, *pointing, episode.gesture->ended, [&](Target target) {
+    if (!pointing || pointing->frame->modal_over(*pointing->window) != nullptr) return;
+    add_pointer_step(episode, *pointing, episode.gesture->ended, [&](Target target) {
         target.checked.reset();
         if (target.label) target.at.reset();
         return Scroll{std::move(target), scrolled.notches, scrolled.modifiers};
@@ -87,7 +94,9 @@ std::optional<Description> StepBuilder::drop_target(const Episode& episode, cons
     subject.point_matters = true;
     Description drop = describe_subject(sight, subject, point, namer_);
     drop.target.checked.reset();
-    if (is_same_window) return drop.query(sight.view, {}).recorded && drop.region != sight.view->whole() ? std::optional(drop) : std::nullopt;
+    if (is_same_window)
+        return drop.query(sight.view, {}).recorded && drop.region != sight.view->whole() ? std::optional(drop)
+                                                                                         : std::nullopt;
     // Without a screenshot of its own, its point counts from the thing, and must be in it.
     const Rect& box = subject.match.box;
     drop.target.at = Point(std::clamp(point.x - box.x, 0, box.width), std::clamp(point.y - box.y, 0, box.height));

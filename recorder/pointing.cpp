@@ -167,6 +167,24 @@ std::optional<Pointing> hover_behind(const Episode& episode, const Pointing& rev
     return hovered;
 }
 
+std::optional<Pointing> hover_that_switched_menus(const Episode& episode, const Pointing& pointing, Instant since) {
+    const Timeline& timeline = episode.timeline;
+    const Instant entered = timeline.entered(pointing.on_screen, pointing.at);
+    const auto menus_in = [](const Observation& frame) {
+        std::vector<Rect> boxes;
+        for (const Window* window : frame.app_windows()) {
+            if (!is_titled(*window)) boxes.push_back(window->box);
+        }
+        return boxes;
+    };
+    const std::vector<Rect> were_open = menus_in(*timeline.before(entered));
+    const std::vector<Rect> are_open = menus_in(*timeline.before(pointing.at));
+    if (!is_titled(*pointing.window) || entered <= since || were_open.empty() || are_open.empty() ||
+        were_open.back() == are_open.back())
+        return {};
+    return pointing_at(episode, pointing.point + pointing.window->box.tl(), entered, entered);
+}
+
 bool came_of_gesture(const Episode& episode, const Observation& frame, const Window& window, const Rect& mark,
                      const Rect& clicked, Instant since) {
     if (episode.moves(window.id, mark)) return false;

@@ -22,6 +22,10 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
 std::optional<Pointing> hover_behind(const Episode& episode, const Pointing& revealed, const Rect& clicked,
                                      Instant since);
 
+/// While a menu is open, coming to another's title opens that one, and a click there then closes it. This is that
+/// arrival, if the pointing is on such a title.
+std::optional<Pointing> hover_that_switched_menus(const Episode& episode, const Pointing& pointing, Instant since);
+
 /// Whether a mark that the frame shows came of a gesture at `clicked` that ended at `since`, and not of the pointer's
 /// later travels, a tooltip's timer or an area that moves by itself.
 bool came_of_gesture(const Episode& episode, const Observation& frame, const Window& window, const Rect& mark,

@@ -1,5 +1,7 @@
 #include "perception/locator/aim.hpp"
 
+#include "perception/locator/placement.hpp"
+
 namespace stillclick {
 namespace {
 
@@ -69,19 +71,7 @@ std::optional<Aim> on_surface(const Query& query, const Match& match, const View
         aim.point = {std::min(aim.point.x, inside.br().x - 1), std::min(aim.point.y, inside.br().y - 1)};
     } else if (match.box == view.whole() && aim.scale == 1 && !same_arrangement(*recorded.view, view, recorded.live)) {
         // A surface without edges of its own may have moved along with the rest.
-        const auto stands_still = [&](const Mark& mark) {
-            return overlaps_any(recorded.live, mark.box) || occupant(view, centre(mark.box)) == mark.box;
-        };
-        // Some text may have come or gone, but what is nearest to the point may not have moved.
-        const auto& marks = recorded.view->layout().marks;
-        const auto distance = [&](const Mark& mark) {
-            return std::pair(!wordy(mark.box), cv::norm(gap(mark.box, {was, Size(1, 1)})));
-        };
-        if (2 * std::ranges::count_if(marks, stands_still) < std::ssize(marks)) return {};
-        const Rect nearest = marks.empty() ? Rect() : std::ranges::min(marks, {}, distance).box;
-        if (!nearest.empty() && !overlaps_any(recorded.live, nearest) &&
-            !same_ink(recorded.view->ink(nearest), view.ink(nearest)))
-            return {};
+        if (has_moved(*recorded.view, view, was, recorded.live)) return {};
     }
     if (occupant(view, aim.point) && !occupant(*recorded.view, was)) return {};
     if (on_inner_panel(view, match.box, aim.point) && !on_inner_panel(*recorded.view, recorded.match.box, was))

@@ -189,11 +189,18 @@ private:
         }
         const bool is_in_row = !texts.empty();
         if (!is_in_row && is_unique({})) return;
-        if (!is_in_row) texts = tree.within(own_group());
-        std::erase_if(texts, [](const Element* each) {
+        const auto is_no_text = [](const Element* each) {
             return !each->spelled ||
                    (each->role != Role::label && each->role != Role::item && each->role != Role::link);
-        });
+        };
+        if (!is_in_row) {
+            const auto [own, shared] = groups();
+            texts = tree.within(own);
+            // A toolkit need not tell of the rows that it lays out.
+            if (std::ranges::all_of(texts, is_no_text))
+                texts = tree.within(shared & Rect(0, match_.box.y - 4, view_.whole().width, match_.box.height + 8));
+        }
+        std::erase_if(texts, is_no_text);
         std::ranges::stable_sort(texts, {}, [](const Element* each) {
             return std::tuple(!starts_with_letter(each->text()), each->box.y / each->box.height, each->box.x);
         });
@@ -212,16 +219,16 @@ private:
         }
     }
 
-    /// The largest container around the thing that holds none of its twins.
-    Rect own_group() const {
+    /// The largest container around the thing that holds none of its twins, and the one around that.
+    std::pair<Rect, Rect> groups() const {
         const std::vector<Match> twins = search({}).matches;
-        Rect group = match_.box;
+        Rect own = match_.box;
         for (const Element* up = sight_.tree->parent_of(*element_); up != nullptr; up = sight_.tree->parent_of(*up)) {
-            if (std::ranges::count_if(twins, [&](const Match& twin) { return up->box.contains(centre(twin.box)); }) > 1)
-                break;
-            group = up->box;
+            const auto is_in_it = [&](const Match& twin) { return up->box.contains(centre(twin.box)); };
+            if (std::ranges::count_if(twins, is_in_it) > 1) return {own, up->box};
+            own = up->box;
         }
-        return group;
+        return {own, view_.whole()};
     }
 
     /// Any one cell of a row may be a number that another row takes over, so a few that tell it apart are kept.

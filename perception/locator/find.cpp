@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "perception/locator/blanks.hpp"
 #include "perception/locator/nearness.hpp"
+#include "perception/locator/placement.hpp"
 #include "perception/vision/compare.hpp"
 
 namespace stillclick {
@@ -174,7 +175,9 @@ Finding find(const Query& query, const View& view, const Recognizers* recognizer
     // Hover or a selection may change how the marks are cut, and not what the window shows.
     if (finding.matches.size() != 1 && same_content(*recorded.view, view, masks_of(recorded)))
         return as_recorded(recorded, "shapes");
-    return finding;
+    // A tree may be late, and segmentation may differ for a change nearby.
+    const bool is_last_resort = recognizers != nullptr && finding.matches.empty() && finding.doubtful.empty();
+    return is_last_resort && is_in_its_place(query, view) ? as_recorded(recorded, "shapes") : finding;
 }
 
 bool attach_recording(Query& query, Recorded recorded) {

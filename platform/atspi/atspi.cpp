@@ -63,8 +63,7 @@ std::vector<Match> matches_for(const Program& program, std::vector<Node>& tops, 
 
 std::vector<Widget> widgets_of(dbus::Bus& bus, const dbus::Object& root, const Window& window) {
     // GTK 3 calls itself "gtk".
-    const std::string toolkit = bus.property(root, application_interface, "ToolkitName").get().text();
-    const Program program{bus, toolkit == "GTK", toolkit.starts_with("J2SE")};
+    const Program program{bus, bus.property(root, application_interface, "ToolkitName").get().text() == "GTK"};
     std::vector<Node> tops = read_windows(program, root);
     // Chromium and Electron build their trees once somebody has asked this.
     for (const Node& top : tops) bus.call(top.object, accessible_interface, "GetAttributes").get();

@@ -48,6 +48,7 @@ enum class Kind : uint32_t {
     icon = 26,
     image = 27,
     label = 29,
+    layered_pane = 30,
     list = 31,
     list_item = 32,
     menu = 33,

@@ -49,7 +49,8 @@ void identify(const Program& program, const std::vector<Node*>& nodes) {
 
 bool opens_popup(const Node& node, const Node& parent) {
     if (parent.kind == Kind::combo_box && (node.kind == Kind::menu || node.kind == Kind::list)) return true;
-    if (node.on_web_page) return false;
+    // Swing draws a menu into a layer of its window.
+    if (node.on_web_page || (node.in_layers && node.kind == Kind::popup_menu)) return false;
     return node.kind == Kind::menu || node.kind == Kind::popup_menu || node.name == "GtkPopoverContent";
 }
 
@@ -68,6 +69,7 @@ void settle(Node& node, const Node& parent) {
             node.extent = {node.extent.tl() / node.zoom, node.extent.br() / node.zoom};
         }
     }
+    node.in_layers = parent.in_layers || parent.kind == Kind::layered_pane;
     node.opens_popup = opens_popup(node, parent);
     node.in_long_list = parent.child_count > most_children_to_list;
 }
@@ -139,7 +141,9 @@ std::vector<Node> read_windows(const Program& program, const dbus::Object& root)
 }
 
 void read_descendants(const Program& program, Node& window, bool with_popups) {
-    if (!window.extent.empty() && !program.swing) window.clip = window.extent;
+    // Swing misplaces a dialog, though not what is in it.
+    const Extent& own = window.extent;
+    if (!own.empty()) window.clip = {own.x - own.width, own.y - own.height, 3 * own.width, 3 * own.height};
     std::vector<Node*> level{&window};
     for (int depth = 0; !level.empty() && depth < deepest_level; ++depth) {
         std::erase_if(level, [&](const Node* node) {

@@ -22,6 +22,7 @@ struct Node {
     double zoom = 1;  ///< the units that it reports, per unit of its window; `extent` is already divided by this
     bool on_web_page = false;
     bool in_long_list = false;
+    bool in_layers = false;
     bool opens_popup = false;    ///< its children are shown in a window of their own
     std::vector<Node> children;  ///< those in sight
 
@@ -36,8 +37,6 @@ struct Program {
     dbus::Bus& bus;
     /// GTK 4 knows no screen positions, and some versions say `visible` for `showing` and name widgets by their class.
     bool gtk4 = false;
-    /// Swing misplaces a dialog, though not what is in it.
-    bool swing = false;
 
     uint32_t coordinates() const { return gtk4 ? window_coordinates : screen_coordinates; }
     bool shows(const Node& node) const { return node.is(gtk4 ? State::visible : State::showing); }

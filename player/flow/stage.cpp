@@ -49,7 +49,8 @@ void Stage::until(Call& call, const std::function<std::optional<NotYet>(const Ro
         if (round.effort == Effort::last && now() >= call.deadline())
             give_up(std::move(objection->failure), *round.seen);
 
-        Instant wake = std::min({call.deadline(), objection->retry_at.value_or(Instant::max()), tree_expiry_.value_or(Instant::max())});
+        Instant wake = std::min(
+            {call.deadline(), objection->retry_at.value_or(Instant::max()), tree_expiry_.value_or(Instant::max())});
         if (round.effort == Effort::shapes) {
             wake = std::min(wake, think_at);
         } else {
@@ -94,13 +95,13 @@ const SharedTree& Stage::shared_tree(const Observation& seen, const Window& wind
         const Instant began = now();
         known.view = seen.views.at(window.id);
         std::vector<Widget> widgets;
-        if (desktop.widgets != nullptr) widgets = fitted(desktop.widgets->in(window, began + tree_timeout), *known.view);
+        if (desktop.widgets != nullptr)
+            widgets = fitted(desktop.widgets->in(window, began + tree_timeout), *known.view);
         known.elements = std::make_shared<const ElementTree>(known.view, std::move(widgets));
         known.expires = desktop.widgets != nullptr ? now() + std::max(tree_lag, now() - began) : Instant::max();
     }
     tree_expiry_ = std::min(tree_expiry_.value_or(Instant::max()), known.expires);
     return known.elements;
 }
-
 
 }  // namespace stillclick

@@ -46,8 +46,9 @@ std::optional<NotYet> Guards::uncover(const Round& round, const Window& window, 
 
 /// When to look again, if the list was scrolled or is about to be.
 std::optional<Instant> Guards::scroll_for(const Round& round, const Window& window) {
-    const Instant due = std::max({call_.started() + before_scrolling, scrolled_at_ + rest_time / 2,
-                                  std::min(scrolled_at_ + 4 * rest_time, stage_.observer.last_change() + rest_time / 2)});
+    const Instant due =
+        std::max({call_.started() + before_scrolling, scrolled_at_ + rest_time / 2,
+                  std::min(scrolled_at_ + 4 * rest_time, stage_.observer.last_change() + rest_time / 2)});
     if (stage_.now() < due) return due;
     const auto turn = scroller_.next(*plan_.target->recorded, round.seen->views.at(window.id));
     if (!turn) return {};
@@ -143,7 +144,8 @@ std::optional<NotYet> Guards::judge_state(const Round& round, const Window& wind
     auto objection = object_to_state(query, match, view, hovered);
     // The toolkit knows better than the pixels whether a widget is enabled or ticked.
     if (!match.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes))) {
-        const Element* widget = stage_.tree(*round.seen, window).control_of(match.label.empty() ? match.box : match.label);
+        const Element* widget =
+            stage_.tree(*round.seen, window).control_of(match.label.empty() ? match.box : match.label);
         if (widget != nullptr && widget->role != Role::label && widget->role != Role::area) match.widget = *widget;
         objection = object_to_state(query, match, view, hovered);
     }
@@ -181,7 +183,8 @@ std::optional<NotYet> Guards::judge_rest(const Window& window, const Match& matc
         steady_since_ = stage_.now();
     }
     const Rect watched = match.toggle ? place | match.toggle->box : place;
-    const Instant at_rest = std::min(stage_.observer.last_change(window.id, watched) + rest_time, steady_since_ + long_rest);
+    const Instant at_rest =
+        std::min(stage_.observer.last_change(window.id, watched) + rest_time, steady_since_ + long_rest);
     if (stage_.observer.latest()->at < at_rest)
         return region_fails(Reason::target_changed, "it is still moving or fading", at_rest);
     if (stage_.resting.size() == most_resting_labels) stage_.resting.pop_front();
@@ -197,7 +200,8 @@ std::optional<NotYet> Guards::keep_single(Aim& aim, const Window& window, const 
     const Point last = last_press_->point - window.box.tl();
     const auto apart = [&](Point point) { return std::max(std::abs(point.x - last.x), std::abs(point.y - last.y)); };
     constexpr int stride = 16;
-    const NotYet too_recent = region_fails(Reason::target_changed, "the click before is too recent", last_press_->at + double_click_time);
+    const NotYet too_recent =
+        region_fails(Reason::target_changed, "the click before is too recent", last_press_->at + double_click_time);
     // GTK counts a click elsewhere in the same list towards a double click.
     const auto* click = std::get_if<Click>(&plan_.step.action);
     if (click != nullptr && click->count > 1) return too_recent;
@@ -261,7 +265,7 @@ std::optional<NotYet> Guards::judge_pointer(const Round& round, const std::vecto
     const Window& window = *permit.window;
     if (auto early = keep_single(aim, window, seen.view(window))) return early;
     const Rect spot = grown({aim.point, Size(1, 1)}, 1, 1);
-    if (auto covered = uncover(round, window, spot)) return covered;
+    if (auto covered = uncover(round, window, {aim.point, Size(1, 1)})) return covered;
     permit.point = window.box.tl() + aim.point;
     permit.scale = aim.scale;
     permit.preconditions.push_back({window.id, seen.views.at(window.id), spot & bounds(window.pixels)});
@@ -269,7 +273,7 @@ std::optional<NotYet> Guards::judge_pointer(const Round& round, const std::vecto
         return region_fails(Reason::target_missing, "the point is outside the window");
 
     // A person's click gives its window the focus, but the sandbox's window manager leaves clicks alone.
-    
+
     if (seen.scene.focus != window.id && !seen.has_popup() && stage_.desktop.windows != nullptr) {
         if (!brought_forward_) bring_forward(window);
         const Instant patience_ends = *brought_forward_ + focus_patience;
