@@ -1,7 +1,7 @@
 #include "recorder/gestures.hpp"
 
-#include <opencv2/imgproc.hpp>
 #include <array>
+#include <opencv2/imgproc.hpp>
 #include <utility>
 
 #include "base/text.hpp"
@@ -20,12 +20,18 @@ constexpr Duration typing_pause = 1500ms;
 
 bool is_near(Point a, Point b) { return std::max(std::abs(a.x - b.x), std::abs(a.y - b.y)) <= jitter; }
 
+/// OpenCV takes a path that ends where it began for a ring, so the way out and the way back are simplified apart.
 std::vector<Point> corners_of(const std::vector<Point>& path) {
     constexpr double tolerance = 2;
+    const auto turn = std::ranges::max_element(path, {}, [&](Point point) { return cv::norm(point - path.front()); });
     std::vector<Point> corners;
-    cv::approxPolyDP(path, corners, tolerance, false);
-    if (corners.size() <= 2) return {};
-    return {corners.begin() + 1, corners.end() - 1};
+    for (const auto& leg : {std::vector(path.begin(), turn + 1), std::vector(turn, path.end())}) {
+        std::vector<Point> simple;
+        cv::approxPolyDP(leg, simple, tolerance, false);
+        corners.insert(corners.end(), simple.begin() + 1, simple.end());
+    }
+    while (!corners.empty() && cv::norm(corners.back() - path.back()) <= tolerance) corners.pop_back();
+    return corners;
 }
 
 /// Each press of any other key may lead somewhere else, and gets guards of its own.

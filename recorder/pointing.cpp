@@ -163,7 +163,7 @@ std::optional<Pointing> hover_behind(const Episode& episode, const Pointing& rev
     const int reach = 4 * hovered->subject.match.label.height;
     const bool is_adjacent = gap(from, to).y <= (is_titled(window) ? 4 * reach : reach) &&
                              (gap(from, to).x <= reach || in_row(from, to) || !is_titled(*under));
-    if (!is_adjacent || overlaps(from, to)) return {};
+    if (!is_adjacent || overlaps(hovered->subject.match.label + hovered->window->box.tl(), to)) return {};
     return hovered;
 }
 

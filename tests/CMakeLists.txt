@@ -37,6 +37,7 @@ endfunction()
 
 suite(unit/schema schema)
 suite(unit/vision perception)
+suite(unit/elements perception)
 suite(unit/engine player recorder)
 suite(unit/store evidence)
 add_dependencies(unit_store stillclick)
@@ -75,7 +76,7 @@ suite(desktop/platform perception)
 suite(desktop/tap platform)
 
 # This suite is long, so it runs in parts, side by side. The last part is whatever the others leave.
-set(PARTS task pointer keyboard apps vnc)
+set(PARTS task pointer keyboard gestures apps vnc)
 suite(desktop/cli perception)
 add_dependencies(desktop_cli stillclick)
 set(rest "~[.]")
@@ -85,6 +86,8 @@ foreach(part IN LISTS PARTS)
 endforeach()
 add_test(NAME desktop_cli COMMAND desktop_cli ${rest})
 unset(PARTS)
+
+add_test(NAME field COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/field/run.py $<TARGET_FILE:stillclick> --short)
 
 suite(desktop/suite app)
 add_dependencies(desktop_suite stillclick)

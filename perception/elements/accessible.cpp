@@ -69,7 +69,10 @@ void find_label(Element& element, const View& view) {
         width += mark.width;
         all |= mark;
     }
-    element.spelled = have_proportions_for(width, main.height, text);
+    // An icon is as wide as a few letters.
+    const bool may_be_icon = !wordy(all) && all.height == main.height && width_in_ems(text) > 1.5 &&
+                             element.role != Role::label && element.role != Role::item;
+    element.spelled = !may_be_icon && have_proportions_for(width, main.height, text);
     if (element.spelled) element.label = all;
 }
 

@@ -37,7 +37,7 @@ std::vector<Rect> probes_of(std::span<const Widget> widgets, const View& view) {
             overlaps(box, view.whole()) && view.main_colour(box) == Colour{} && view.marks_in(box).empty();
         // Nor does a place that segmentation has made nothing of.
         const auto swallows_it = [&](const Mark& mark) {
-            return mark.box.height > 3 * box.height / 2 && mark.box.width > 3 * box.width &&
+            return mark.box.height > 3 * box.height / 2 && mark.box.area() > 3 * box.area() &&
                    mark.box.contains(centre(box));
         };
         if (!is_hidden && std::ranges::none_of(view.layout().marks, swallows_it)) probes.push_back(box);
@@ -51,7 +51,7 @@ double quality(const Fit& fit, const std::vector<Rect>& probes, const View& view
     for (const Rect& probe : probes) {
         const Rect box = fit(probe);
         const auto is_level = [&](const Mark& mark) {
-            return overlaps(mark.box, box) && encloses(grown(box, mark.box.width, 3), mark.box);
+            return !is_speck(mark.box) && overlaps(mark.box, box) && encloses(grown(box, mark.box.width, 3), mark.box);
         };
         sum += holds_whole_marks(box, view) ? 1 : std::ranges::any_of(view.layout().marks, is_level) ? 0.6 : 0;
     }
@@ -65,7 +65,7 @@ Point likeliest_shift(double scale, const std::vector<Rect>& probes, const View&
     for (const Rect& probe : probes) {
         const Rect box = Fit{scale, {}}(probe);
         for (const Mark& mark : view.layout().marks) {
-            if (mark.box.width > box.width + 2 || mark.box.height > box.height + 2) continue;
+            if (is_speck(mark.box) || mark.box.width > box.width + 2 || mark.box.height > box.height + 2) continue;
             const Point shift = centre(mark.box) - centre(box);
             votes[{cvRound(1.0 * shift.x / cell), cvRound(1.0 * shift.y / cell)}].push_back(shift);
         }
@@ -127,7 +127,7 @@ void align_with_parents(std::vector<Widget>& widgets) {
 bool holds_whole_marks(const Rect& box, const View& view) {
     bool holds = false;
     for (const Mark& mark : view.layout().marks) {
-        if (!overlaps(grown(box, -2, -2), mark.box)) continue;
+        if (is_speck(mark.box) || !overlaps(grown(box, -2, -2), mark.box)) continue;
         if (!encloses(grown(box, 3, 3), mark.box)) return false;
         holds = true;
     }

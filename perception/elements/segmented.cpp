@@ -13,9 +13,11 @@ public:
         : elements_(elements), view_(view), fields_(fields_in(view)), free_(view.marks_in(view.whole())) {}
 
     void run() {
+        std::erase_if(free_, is_speck);
         for (const Element& element : elements_) {
             // The lines of an editor stay, since they can be clicked.
-            const bool keeps_its_marks = view_.is_one_line(element.box) || element.role == Role::label || element.role == Role::button;
+            const bool keeps_its_marks =
+                view_.is_one_line(element.box) || element.role == Role::label || element.role == Role::button;
             if (!element.covered && element.role != Role::area && keeps_its_marks) take_marks(element.box);
         }
         for (const Rect& box : fields_) add_field(box);
@@ -52,7 +54,9 @@ private:
         const std::vector<Rect> marks = view_.marks_in(box);
         const bool has_caret = overlaps_any(view_.layout().carets, box);
         const Rect caption = caption_of(box, elements_, view_);
-        const auto has_it_beside = [&](const Rect& other) { return other != box && other.x > caption.x && in_row(other, caption); };
+        const auto has_it_beside = [&](const Rect& other) {
+            return other != box && other.x > caption.x && in_row(other, caption);
+        };
         const bool has_caption = !caption.empty() && box.width < view_.whole().width - 4 &&
                                  (in_row(caption, box) || std::ranges::none_of(fields_, has_it_beside));
         const bool is_one_line = view_.is_one_line(box);
@@ -61,7 +65,9 @@ private:
         const bool is_surface = !has_caret && !has_caption && !is_one_line;
         const auto is_mask = [&](const Rect& mark) { return is_masked(view_.ink(mark)); };
         if (is_one_line) take_marks(box);
-        add({.role = is_surface ? Role::area : Role::text, .box = box, .focused = has_caret,
+        add({.role = is_surface ? Role::area : Role::text,
+             .box = box,
+             .focused = has_caret,
              .password = is_one_line && std::ranges::any_of(marks, is_mask)});
     }
 

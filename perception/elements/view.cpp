@@ -16,7 +16,7 @@ std::vector<Rect> marks_outside(const View& view, const std::vector<Rect>& masks
     std::vector<Rect> found;
     for (const Mark& mark : view.layout().marks) {
         const auto hides = [&](const Rect& mask) { return !caret_sized(mask) && overlaps(mask, mark.box); };
-        if (std::ranges::none_of(masks, hides)) found.push_back(mark.box);
+        if (!is_speck(mark.box) && std::ranges::none_of(masks, hides)) found.push_back(mark.box);
     }
     return found;
 }
@@ -115,7 +115,9 @@ int View::line_height() const {
     constexpr int usual = 12;
     if (line_height_ != 0) return line_height_;
     std::vector<int> heights;
-    for (const Mark& mark : layout().marks) heights.push_back(mark.box.height);
+    for (const Mark& mark : layout().marks) {
+        if (!is_speck(mark.box)) heights.push_back(mark.box.height);
+    }
     return line_height_ = heights.empty() ? usual : std::max(usual / 2, quantile(heights, 0.5));
 }
 

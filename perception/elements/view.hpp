@@ -72,6 +72,9 @@ bool same_content(const View& a, const View& b, const std::vector<Rect>& masks);
 /// Whether most of both has one colour.
 bool same_theme(const View& a, const View& b);
 
+/// Whether the mark is too small to be text or an icon, as the dots of a grid are.
+inline bool is_speck(const Rect& mark) { return std::max(mark.width, mark.height) < 4; }
+
 /// Whether a change of this size could be a text cursor, as a bar or as a terminal's block.
 bool caret_sized(const Rect& box);
 

@@ -125,7 +125,9 @@ bool is_restyled(const Name& name, const Observation& before, WindowId window, R
     if (before.may_be_cut(*was, name.look.box) && before.uncovered_views.contains(window))
         std::ranges::copy(before.uncovered_views.at(window), std::back_inserter(views));
     return std::ranges::any_of(views, [&](const SharedView& then) {
-        if (same_strokes(then->pixels(), name.look.view->pixels(), name.look.box)) return true;
+        if (same_strokes(then->pixels(), name.look.view->pixels(),
+                         grown(name.look.box, name.look.box.height, 0) & then->whole()))
+            return true;
         return std::ranges::any_of(then->marks_in(grown(name.look.box, 6, 4)), [&](const Rect& mark) {
             if (std::abs(mark.width - name.look.box.width) > 2 + mark.width / 8) return false;
             const Ink ink = then->ink(mark);

@@ -16,7 +16,7 @@ bool stands_still(const Rect& mark, const View& recorded, const View& view) {
 bool has_moved(const View& recorded, const View& view, Point point, const std::vector<Rect>& live) {
     constexpr size_t most_neighbours = 4;
     std::vector<Rect> marks = recorded.marks_in(recorded.whole());
-    std::erase_if(marks, [&](const Rect& mark) { return overlaps_any(live, mark); });
+    std::erase_if(marks, [&](const Rect& mark) { return is_speck(mark) || overlaps_any(live, mark); });
     std::ranges::sort(marks, {}, [&](const Rect& mark) { return cv::norm(gap(mark, {point, Size(1, 1)})); });
     size_t changed = 0;
     for (size_t index = 0; index < marks.size(); ++index) {

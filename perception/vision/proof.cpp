@@ -53,6 +53,15 @@ public:
         }
     }
 
+    /// Tries the desktop's own font and those that other text has shown, at each size.
+    void run_in_usual_fonts(const std::deque<Style>& recent) {
+        std::set<int> faces{0};
+        for (const Style& style : recent) faces.insert(style.faces.primary);
+        for (const int face : type_.primaries(text_)) {
+            if (faces.contains(face)) refine({face, face}, {Hinting::slight, Hinting::none, Hinting::full});
+        }
+    }
+
     /// Sketches the text in every font, tries the likeliest at each size, and then tries the others at the best size.
     void run(const std::deque<Style>& recent) {
         for (const Style& style : recent) attempt(style);
@@ -183,12 +192,30 @@ private:
     bool has_font_ = false;
 };
 
+/// Among hundreds of fonts, some one draws any sign as this dot or bar. So a lone glyph that a usual font explains, as
+/// the text or as one of its lookalikes, is judged in those fonts alone.
+Search search_for(Typecase& type, const Overlay& mark, const std::u32string& text, const std::deque<Style>& recent,
+                  const std::function<void()>& checkpoint) {
+    const auto is_usual = [&](const std::u32string& glyph) {
+        Search trial(type, mark, glyph, checkpoint);
+        trial.run_in_usual_fonts(recent);
+        return trial.done();
+    };
+    const bool is_lone = text.size() == 1 && text[0] < 0x7F;
+    Search search(type, mark, text, checkpoint);
+    if (is_lone && (is_usual(text) || is_usual(U".") || std::ranges::any_of(lookalikes(text), is_usual))) {
+        for (const Style& style : recent) search.attempt(style);
+        search.run_in_usual_fonts(recent);
+    } else {
+        search.run(recent);
+    }
+    return search;
+}
+
 }  // namespace
 
 Fit Prover::best_fit(const Overlay& mark, const std::u32string& text) {
-    Search search(type_, mark, text, checkpoint_);
-    search.run(recent_);
-    return search.best;
+    return search_for(type_, mark, text, recent_, checkpoint_).best;
 }
 
 Fit Prover::fit_in(const Overlay& mark, const std::u32string& text, const Style& style) {
@@ -214,8 +241,7 @@ double Prover::rival_noise(const Overlay& mark, const std::u32string& text, cons
 Verdict Prover::prove(const cv::Mat& coverage, const std::u32string& text) {
     type_.tidy();
     const Overlay mark(coverage);
-    Search search(type_, mark, text, checkpoint_);
-    search.run(recent_);
+    const Search search = search_for(type_, mark, text, recent_, checkpoint_);
     const Fit fit = search.best;
     if (!is_proof(fit, text)) {
         if (search.knows_font()) return Verdict::refuted;

@@ -29,7 +29,8 @@ std::optional<NotYet> StepPlayer::unmet(Turn& turn, const std::vector<Probe>& pr
         if (result.holds) continue;
         if (!result.difference.empty()) {
             const auto& check = std::get<LooksLike>(*probe.check);
-            const SharedView view = blanks_.applied(result.preconditions.front().window, result.preconditions.front().view);
+            const SharedView view =
+                blanks_.applied(result.preconditions.front().window, result.preconditions.front().view);
             if (options_.accept && frame().path.empty()) {
                 updater_.accept_baseline(check, *view);
                 continue;
@@ -54,6 +55,7 @@ void StepPlayer::expect(Turn& turn) {
         if (!objection) objection = unmet(turn, turn.plan.context, round);
         return objection ? objection : unmet(turn, turn.plan.outcome, round);
     });
+    if (stage_.last_input && !stage_.last_input->typed) stage_.last_input->verified = true;
 }
 
 void StepPlayer::read(Turn& turn, const Read& read) {

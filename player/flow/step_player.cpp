@@ -89,13 +89,14 @@ void StepPlayer::await_start() {
         if (round.seen->at < *objection.retry_at) return objection;
         return {};
     });
-    const auto windows = stage_.observer.latest()->app_windows();
-    if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(windows.front()->id, call.deadline());
+    const WindowId window = stage_.observer.latest()->app_windows().front()->id;
+    if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(window, call.deadline());
+    await_idle(stage_);
 }
 
 bool StepPlayer::play_script() {
     if (!play_frame()) return false;
-    await_idle(stage_);
+    if (stage_.last_input) await_idle(stage_);
     return true;
 }
 
@@ -193,9 +194,10 @@ bool StepPlayer::types_a_secret(const Action& action) const {
 void StepPlayer::act(Turn& turn) {
     const Step& step = turn.plan.step;
     ActionExecutor executor(stage_, turn.call, options_.variables, options_.secrets,
-                [&](const auto& send) { return send_guarded(turn, send); });
+                            [&](const auto& send) { return send_guarded(turn, send); });
     const Permit permit = executor.perform(step);
-    const bool typed = std::holds_alternative<Type>(step.action) || std::holds_alternative<Paste>(step.action) || std::holds_alternative<Fill>(step.action);
+    const bool typed = std::holds_alternative<Type>(step.action) || std::holds_alternative<Paste>(step.action) ||
+                       std::holds_alternative<Fill>(step.action);
     // The echo of text does not show that the app has done with it.
     stage_.last_input = {stage_.now(), typed, !step.then.empty() && !typed};
     if (presses_a_button(step.action)) last_press_ = {*permit.point, stage_.now()};
@@ -215,7 +217,9 @@ void StepPlayer::act(Turn& turn) {
         return;
     }
     await_app(turn, permit);
-    const auto was_read = [](const Precondition& precondition) { return precondition.how != "shapes" && precondition.how != "pixels"; };
+    const auto was_read = [](const Precondition& precondition) {
+        return precondition.how != "shapes" && precondition.how != "pixels";
+    };
     const bool is_outdated = !permit.as_recorded || std::ranges::any_of(outcome, was_read);
     if (options_.update && turn.index && is_outdated) {
         updater_.refresh(*turn.index, turn.plan, blanks_.applied(permit), blanks_.applied(outcome));

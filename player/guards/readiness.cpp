@@ -11,6 +11,8 @@ constexpr Duration rest_after_typing = 250ms;
 /// For an app that is never still, and for one that is never idle.
 constexpr Duration longest_unrest = 1s;
 constexpr Duration longest_work = 3s;
+/// An app may put its work off with no sign of that. GTK's file chooser takes half a second over a typed path.
+constexpr Duration longest_timer = 800ms;
 constexpr Duration longest_last_work = 10s;
 constexpr Duration longest_message = 6s;
 /// No event tells when a process goes to sleep.
@@ -35,12 +37,12 @@ bool Readiness::is_proven(const Approval& approval, const std::optional<Match>& 
 /// A message from the step before may outlast a replay's pace, and could not then be seen to come again.
 bool Readiness::shows_the_effect_already(const View& view) const {
     return plan_.screenshot && std::ranges::any_of(plan_.outcome, [&](const Probe& probe) {
-        const auto& label = probe.query.label;
-        if (!std::holds_alternative<Shows>(*probe.check) || !label || probe.query.target.checked) return false;
-        return !label->looks.empty() && std::ranges::all_of(label->looks, [&](const Look& look) {
-            return stands_in(view, look) && !stands_in(*plan_.screenshot, look);
-        });
-    });
+               const auto& label = probe.query.label;
+               if (!std::holds_alternative<Shows>(*probe.check) || !label || probe.query.target.checked) return false;
+               return !label->looks.empty() && std::ranges::all_of(label->looks, [&](const Look& look) {
+                   return stands_in(view, look) && !stands_in(*plan_.screenshot, look);
+               });
+           });
 }
 
 std::optional<NotYet> Readiness::judge(const Approval& approval, const std::optional<Match>& match) {
@@ -48,26 +50,28 @@ std::optional<NotYet> Readiness::judge(const Approval& approval, const std::opti
     const Instant input = stage_.last_input->at;
     const Instant now = approval.seen->at;
     if (stage_.desktop.app.busy()) last_busy_ = stage_.now();
-    Instant ready = std::max(std::min(std::max(input, stage_.observer.last_change()) + rest_after(*stage_.last_input), input + longest_unrest),
+    Instant ready = std::max(std::min(std::max(input, stage_.observer.last_change()) + rest_after(*stage_.last_input),
+                                      input + longest_unrest),
                              std::min(last_busy_ + 2 * between_samples, input + longest_work));
-    if (shows_the_effect_already(approval.seen->view(*approval.window))) ready = std::max(ready, input + longest_message);
+    if (shows_the_effect_already(approval.seen->view(*approval.window)))
+        ready = std::max(ready, input + longest_message);
     ready = std::min(ready, call_.started() + (call_.deadline() - call_.started()) * 3 / 4);
     if (now >= ready) return {};
     return NotYet{{Reason::stale_revision, Guard::revision, "the app to be ready", "it still at work"}, ready};
 }
 
 void await_idle(Stage& stage) {
-    if (!stage.last_input) return;
     constexpr int samples_asleep = 3;
-    const Instant input = stage.last_input->at;
+    const std::optional<LastInput>& input = stage.last_input;
+    const Instant since = input ? input->at : stage.now();
     // What has been seen to come about needs no time to begin.
-    const Instant begun = input + (stage.last_input->verified ? 0s : rest_after(*stage.last_input));
-    for (int asleep = 0; (asleep < samples_asleep || stage.now() < begun) && !stage.desktop.app.ended();) {
-        const bool is_still = stage.observer.last_change() + longest_unrest < stage.now();
-        // One that goes on drawing is not saving.
-        if (stage.now() >= input + (is_still ? longest_last_work : longest_work)) return;
+    const Instant begun = since + (!input || input->verified ? 0s : longest_timer);
+    for (int asleep = 0; !stage.desktop.app.ended(); stage.pause(between_samples)) {
         asleep = stage.desktop.app.busy() ? 0 : asleep + 1;
-        stage.pause(between_samples);
+        if (asleep >= samples_asleep && stage.now() >= begun) return;
+        // One that goes on drawing is not saving.
+        const bool is_still = stage.observer.last_change() + longest_unrest < stage.now();
+        if (stage.now() >= since + (is_still && input ? longest_last_work : longest_work)) return;
     }
 }
 

@@ -5,8 +5,8 @@
 
 namespace stillclick {
 
-/// Keeps one step from outrunning the app. A window that shows what the step's screenshot does is ready at once. Without
-/// such proof the app has to come to rest first, which is waited for within a bound and never fails a step.
+/// Keeps one step from outrunning the app. A window that shows what the step's screenshot does is ready at once.
+/// Without such proof the app has to come to rest first, which is waited for within a bound and never fails a step.
 class Readiness {
 public:
     Readiness(Stage& stage, const Call& call, const Plan& plan) : stage_(stage), call_(call), plan_(plan) {}
@@ -23,7 +23,7 @@ private:
     Instant last_busy_;
 };
 
-/// Waits, within a bound, until the app has done what the last input set off, such as saving a file.
+/// Waits, within a bound, until the app has done starting, or what the last input set off, such as saving a file.
 void await_idle(Stage& stage);
 
 }  // namespace stillclick

@@ -68,7 +68,9 @@ private:
 
 std::multiset<std::string> names_of(const std::vector<Widget>& widgets) {
     std::multiset<std::string> names;
-    for (const Widget& widget : widgets) names.insert(widget.name);
+    for (const Widget& widget : widgets) {
+        if (widget.container == Container::none) names.insert(widget.name);
+    }
     return names;
 }
 

@@ -108,6 +108,27 @@ TEST_CASE("An area is live if it moves whether or not there is input") {
     CHECK_FALSE(is_live(series(1100, 100, 4000), {1000, 5000, 6000}));
 }
 
+TEST_CASE("A page that was loading at the start does not stay live") {
+    LiveAreas areas;
+    for (const int ms : series(0, 150, 1500))
+        areas.on_scene(at(ms), {.windows = {{.id = 1, .changed = {{0, 0, 800, 600}}}}});
+    areas.review(at(1500));
+    REQUIRE_FALSE(areas.areas().empty());
+    areas.on_input(at(2600));
+    CHECK(areas.areas().empty());
+}
+
+TEST_CASE("A key that repeats by itself is held, and one that is struck again is not") {
+    const auto is_one_press = [](int delay, int interval) {
+        Person person;
+        person.key(0, "up");
+        for (const int ms : series(delay, interval, 1500)) person.key(ms, "up");
+        return std::get<Pressed>(person.done().at(0).what).held;
+    };
+    CHECK(is_one_press(660, 40));
+    CHECK_FALSE(is_one_press(150, 150));
+}
+
 TEST_CASE("Only the present time and date are taken for such") {
     const std::time_t now = 1'800'000'000;
     const auto found = [&](const std::string& text) {

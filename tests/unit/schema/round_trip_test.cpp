@@ -116,7 +116,8 @@ public:
             case 0:
                 return Hover{target()};
             case 1:
-                return Drag{target(), coin() ? decltype(Drag::to)(target()) : point(), button(), modifiers()};
+                return Drag{target(), coin() ? decltype(Drag::to)(target()) : point(), button(), modifiers(),
+                            several(&Maker::point)};
             case 2:
                 return Scroll{maybe(target()), coin() ? point() : Point(coin() ? 1 : -1, 0), modifiers()};
             case 3:
@@ -126,11 +127,12 @@ public:
             case 5:
                 return Fill{target(), words()};
             case 6:
-                return Press{chord(), number(1, 2)};
+                return coin() ? Press{chord(), number(1, 2)} : Press{chord(), 1, 1500ms};
             case 7:
                 return Expect{several(&Maker::any_check, 1)};
             default:
-                return Click{target(), button(), number(1, 3), modifiers()};
+                return coin() ? Click{target(), button(), number(1, 3), modifiers()}
+                              : Click{target(), button(), 1, modifiers(), 2s};
         }
     }
 
