@@ -1,5 +1,6 @@
 #include "recorder/step_builder.hpp"
 
+#include "perception/locator/state.hpp"
 #include "recorder/proof.hpp"
 
 namespace stillclick {
@@ -9,6 +10,9 @@ Draft& StepBuilder::add_pointer_step(const Episode& episode, const Pointing& poi
     const Window& window = *pointing.window;
     const Description description = proven_target(episode, pointing, namer_);
     Open open{episode.timeline.before(pointing.at), ended, pointing.on_screen};
+    const Element* under = episode.sight(*pointing.frame, window.id).tree->at(pointing.point);
+    open.is_in_text = under != nullptr && under->role == Role::text && !under->has_parts &&
+                      !pointing.frame->view(window).is_one_line(under->box);
     if (pointing.subject.match.toggle) open.toggled = pointing.subject.match;
     Draft& draft = begin_step(episode, action(description.target), pointing.frame, window, std::move(open));
     draft.step.region = description.region;
@@ -39,8 +43,13 @@ bool StepBuilder::is_ignored(const Episode& episode, const Pointing& pointing) {
     const Observation& frame = *episode.timeline.before(pointing.at);
     const Window& window = *frame.window(pointing.window->id);
     const Element* element = episode.sight(frame, window.id).tree->at(pointing.point);
-    const bool is_dead = element != nullptr && !element->enabled && element->role != Role::label &&
-                         element->role != Role::area && (frame.scene.focus == window.id || !is_titled(window));
+    const View& view = frame.view(window);
+    // A tree may be older than the pixels, and a step that is left out is lost, so both have to say that it is
+    // disabled.
+    const bool is_disabled =
+        element != nullptr && !element->enabled && !element->label.empty() && is_dim(view.ink(element->label), view);
+    const bool is_dead =
+        is_disabled && element->role != Role::label && (frame.scene.focus == window.id || !is_titled(window));
     // An agent's step is not done yet, and is refused by the guards.
     if (episode.meant || (!is_dead && frame.modal_over(window) == nullptr)) return false;
     if (is_titled(window) && frame.has_popup())

@@ -191,7 +191,9 @@ bool came_of_gesture(const Episode& episode, const Observation& frame, const Win
     const Timeline& timeline = episode.timeline;
     const Instant appeared = debut(episode, frame, window, mark)->at;
     const Instant left = timeline.left(clicked, since);
-    if (!is_titled(window)) return appeared < std::min(left, since + prompt_time);
+    // Not every toolkit says that a tooltip is one, but only a menu has many lines.
+    const bool is_menu = window.box.height > 6 * mark.height;
+    if (!is_titled(window)) return appeared < (is_menu ? left : std::min(left, since + prompt_time));
     if (appeared < std::max(left, since + prompt_time) || appeared - timeline.last_motion(appeared) > prompt_time) {
         return true;
     }

@@ -62,8 +62,6 @@ Description proven_target(const Episode& episode, const Pointing& pointing, cons
 
 bool is_proven(const Effect& effect, const Episode& episode, const SharedObservation& before,
                const SharedObservation& after, Reader& reader) {
-    // A title may hold variables, and is plain to see.
-    if (!effect.name) return true;
     RecordedSensors sensors(episode, reader);
     const Probe probe{&effect.check, {.target = {.label = effect.name->label}, .label = effect.name->wanted()}};
     const auto holds_in = [&](const SharedObservation& frame) {

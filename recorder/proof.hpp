@@ -11,8 +11,9 @@ namespace stillclick {
 /// Otherwise its point in the recorded pixels.
 Description proven_target(const Episode& episode, const Pointing& pointing, const Namer& namer);
 
-/// Whether the check fails before the input and holds after it.
-bool is_proven(const Effect& effect, const Episode& episode, const SharedObservation& before, const SharedObservation& after, Reader& reader);
+/// Whether the check, which has a name, fails before the input and holds after it.
+bool is_proven(const Effect& effect, const Episode& episode, const SharedObservation& before,
+               const SharedObservation& after, Reader& reader);
 
 /// Whether a replay could tell that the field has the focus.
 bool shows_the_focus(const Sight& sight, const Rect& field);

@@ -110,6 +110,21 @@ void StepBuilder::note(Draft& draft, const Target& target, const Description& de
     draft.notes.targets.back().target = describe(target);
 }
 
+/// Whether a replay, whose pointer stays where it acted, would see the effect too.
+bool StepBuilder::would_recur(const Effect& effect, const Episode& episode, const SharedObservation& outcome,
+                              Instant until) {
+    if (!effect.name) return true;
+    const Window* window = outcome->window(effect.window);
+    // Where the caret or the selection has gone is no outcome.
+    if (open_->is_in_text && effect.window == drafts_.back().window) return false;
+    if (!is_proven(effect, episode, open_->before, outcome, reader_)) return false;
+    // Nothing but its shape finds a picture that looks otherwise under the pointer, and a hint goes when that leaves.
+    const bool is_under_pointer = window != nullptr && overlaps(open_->place, effect.name->look.box + window->box.tl());
+    if (!std::holds_alternative<Absent>(effect.check) && (effect.name->is_text() || !is_under_pointer)) return true;
+    const Instant left = episode.timeline.left(open_->place, open_->ended);
+    return is_proven(effect, episode, open_->before, episode.timeline.before(std::min(until, left)), reader_);
+}
+
 void StepBuilder::close_step(const Episode& episode, Instant until) {
     if (!open_) return;
     Draft& draft = drafts_.back();
@@ -148,15 +163,7 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
     for (const Effect& effect : effects) {
         const bool is_of_windows = !effect.name && after.app_windows().size() != open_->before->app_windows().size();
         if ((open_->ended_early || open_->began_early) && !is_of_windows) continue;
-        // A replay's pointer stays where it acted, and no other means find a picture that looks otherwise under it.
-        const Window* window = after.window(effect.window);
-        const bool may_differ = effect.name && !effect.name->is_text() && window != nullptr &&
-                                overlaps(open_->place, effect.name->look.box + window->box.tl());
-        const SharedObservation& hovered =
-            episode.timeline.before(std::min(until, episode.timeline.left(open_->place, open_->ended)));
-        if (!is_proven(effect, episode, open_->before, outcome, reader_) ||
-            (may_differ && !is_proven(effect, episode, open_->before, hovered, reader_)))
-            continue;
+        if (!would_recur(effect, episode, outcome, until)) continue;
         draft.effects.push_back(line_for(effect.check, effect.window, effect.name));
     }
 }

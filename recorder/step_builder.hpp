@@ -1,5 +1,6 @@
 #pragma once
 
+#include "perception/locator/effects.hpp"
 #include "recorder/draft.hpp"
 #include "recorder/pointing.hpp"
 #include "recorder/record.hpp"
@@ -49,6 +50,7 @@ private:
         std::string typed;
         std::optional<Match> toggled;
         SharedObservation unhovered;
+        bool is_in_text = false;   ///< the pointer acted in an editor
         bool began_early = false;  ///< the app was still answering the step before
         bool ended_early = false;  ///< or this one, when the next came
     };
@@ -57,6 +59,7 @@ private:
     Draft& begin_step(const Episode& episode, Action action, const SharedObservation& frame, const Window& window,
                       Open open);
     void add_context(const Episode& episode, Draft& draft, const Observation& frame, const Window& window);
+    bool would_recur(const Effect& effect, const Episode& episode, const SharedObservation& outcome, Instant until);
     void close_step(const Episode& episode, Instant until);
     void keep(Draft& draft, const Description& description);
     /// The same for a target of the step, as the step spells it, in the step's own screenshot.

@@ -25,25 +25,26 @@ void Trees::add(WindowId window, SharedView view, std::vector<Widget> widgets, I
 }
 
 std::vector<Widget> Trees::widgets(WindowId window, const View& view) const {
-    std::vector<Widget> best;
-    size_t least_stale = SIZE_MAX;
-    for (auto tree = trees_.rbegin(); tree != trees_.rend() && least_stale > 0; ++tree) {
-        if ((*tree)->window != window || (*tree)->view->whole() != view.whole()) continue;
-        std::vector<Widget> widgets = (*tree)->widgets;
-        size_t stale = 0;
-        for (Widget& widget : widgets) {
-            if (widget.container != Container::none || shows_the_same(widget, *(*tree)->view, view)) continue;
-            ++stale;
-            // A field or a cell is still there when its text has changed.
-            widget.value.clear();
-            if (widget.role != Role::text && !widget.addressed) widget.box = {};
-        }
-        if (stale < least_stale) {
-            least_stale = stale;
-            best = std::move(widgets);
-        }
+    const Tree* best = nullptr;
+    double least_apart = 0;
+    for (auto each = trees_.rbegin(); each != trees_.rend() && (best == nullptr || least_apart > 0); ++each) {
+        const Tree& tree = **each;
+        if (tree.window != window || tree.view->whole() != view.whole()) continue;
+        const double apart =
+            same_content(*tree.view, view, {}) ? 0 : cv::norm(tree.view->pixels(), view.pixels(), cv::NORM_L1);
+        if (best != nullptr && apart >= least_apart) continue;
+        best = &tree;
+        least_apart = apart;
     }
-    return best;
+    if (best == nullptr) return {};
+    std::vector<Widget> widgets = best->widgets;
+    for (Widget& widget : widgets) {
+        if (widget.container != Container::none || shows_the_same(widget, *best->view, view)) continue;
+        // A field or a cell is still there when its text has changed.
+        widget.value.clear();
+        if (widget.role != Role::text && !widget.addressed) widget.box = {};
+    }
+    return widgets;
 }
 
 SharedTree Trees::tree(WindowId window, const SharedView& view) const {

@@ -11,7 +11,6 @@ constexpr double least_ordinary_contrast = 0.6;
 /// A toggle button that is pressed in, or a field that is locked, is shaded by more than this; a focused one by less.
 constexpr int most_shading = 24;
 
-
 bool is_grey(const Colour& colour) {
     return std::max({colour[0], colour[1], colour[2]}) - std::min({colour[0], colour[1], colour[2]}) < 32;
 }
@@ -44,6 +43,10 @@ std::optional<Objection> compare_colours(const Recorded& recorded, const Match& 
             return Objection{Reason::target_disabled, "it is greyed out", hover_differs};
         }
     }
+    // A link within a text has a colour for each of its states, and that under the pointer tells nothing of the others.
+    const bool was_hovered = recorded.pointer && is_hovered(recorded.match, *recorded.pointer);
+    if (was_hovered && match.widget && (match.widget->role == Role::label || match.widget->role == Role::link))
+        return {};
     // The colours of a row, a tab or a menu's entry are those of the selection.
     const Role role = match.widget ? match.widget->role : Role::area;
     const bool is_selectable = role == Role::item || role == Role::tab || role == Role::menu;
@@ -88,6 +91,11 @@ std::optional<bool> faint_toggle(const Rect& label, const View& view) {
 
 }  // namespace
 
+bool is_dim(const Ink& ink, const View& view) {
+    return is_grey(ink.colour) && is_grey(ink.paper) &&
+           contrast(ink) < least_ordinary_contrast * view.ordinary_contrast();
+}
+
 std::optional<bool> is_checked(const Match& match, const View& view) {
     const bool can_be_ticked =
         match.widget && (match.widget->role == Role::checkbox || match.widget->role == Role::radio);
@@ -98,7 +106,8 @@ std::optional<bool> is_checked(const Match& match, const View& view) {
 }
 
 std::optional<Objection> object_to_state(const Query& query, const Match& match, const View& view, bool hovered) {
-    if (match.widget && !match.widget->enabled) return Objection{Reason::target_disabled, "it is disabled"};
+    if (match.widget && !match.widget->enabled && !(query.recorded && match.widget->role == Role::label))
+        return Objection{Reason::target_disabled, "it is disabled"};
     if (query.target.checked && is_checked(match, view) != query.target.checked) {
         const auto checked = is_checked(match, view);
         return Objection{Reason::target_changed, !checked   ? "it has no box to tick"
@@ -114,12 +123,11 @@ std::optional<Objection> object_to_state(const Query& query, const Match& match,
         if (!same_signal(pictured, ink)) return Objection{Reason::target_changed, "it has another colour", hovered};
     }
     // A hint in an empty field is dim too, and is there to be clicked.
-    const bool is_dim =
-        is_grey(ink.colour) && is_grey(ink.paper) && contrast(ink) < least_ordinary_contrast * view.ordinary_contrast();
+
     const auto holds_it = [&](const Rect& field) {
         return field.height < 4 * match.label.height && encloses(field, match.label);
     };
-    if (!match.widget && is_dim && std::ranges::none_of(fields_in(view), holds_it)) {
+    if (!match.widget && is_dim(ink, view) && std::ranges::none_of(fields_in(view), holds_it)) {
         return Objection{Reason::target_disabled, "it is greyed out"};
     }
     return {};

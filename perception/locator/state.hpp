@@ -11,6 +11,9 @@ struct Objection {
     bool may_be_hover = false;  ///< the pointer being on it, or off it, could explain this
 };
 
+/// Whether the ink is greyer than the window's ordinary text, as that of a disabled control is.
+bool is_dim(const Ink& ink, const View& view);
+
 /// Whether the thing is ticked, if that can be told.
 std::optional<bool> is_checked(const Match& match, const View& view);
 

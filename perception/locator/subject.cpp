@@ -57,7 +57,8 @@ std::vector<Rect> row_at(const View& view, Point point) {
     std::vector<Rect> row = view.marks_in(panel ? panel->box : view.whole());
     // What is tall and large is several things that segmentation could not part.
     std::erase_if(row, [&](const Rect& mark) {
-        return (mark.height > 3 * view.line_height() && std::max(mark.width, mark.height) > 6 * view.line_height()) ||
+        return is_speck(mark) ||
+               (mark.height > 3 * view.line_height() && std::max(mark.width, mark.height) > 6 * view.line_height()) ||
                !in_row(grown(mark, 0, mark.height * 2 / 3), dot(point));
     });
     std::ranges::sort(row, {}, [&](const Rect& mark) { return gap(mark, dot(point)).x + 8 * gap(mark, dot(point)).y; });

@@ -146,7 +146,9 @@ std::optional<NotYet> Guards::judge_state(const Round& round, const Window& wind
     if (!match.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes))) {
         const Element* widget =
             stage_.tree(*round.seen, window).control_of(match.label.empty() ? match.box : match.label);
-        if (widget != nullptr && widget->role != Role::label && widget->role != Role::area) match.widget = *widget;
+        if (widget != nullptr && (widget->role != Role::label || !plan_.step.via_accessibility) &&
+            widget->role != Role::area)
+            match.widget = *widget;
         objection = object_to_state(query, match, view, hovered);
     }
     if (plan_.step.via_accessibility && !match.widget)
@@ -205,6 +207,8 @@ std::optional<NotYet> Guards::keep_single(Aim& aim, const Window& window, const 
     // GTK counts a click elsewhere in the same list towards a double click.
     const auto* click = std::get_if<Click>(&plan_.step.action);
     if (click != nullptr && click->count > 1) return too_recent;
+    // It also takes a click beside a menu that has only just opened for the end of the one that opened it.
+    if (is_titled(window) && plan_.screenshot && stage_.observer.latest()->has_popup()) return too_recent;
     if (apart(aim.point) >= stride) return {};
     // Toolkits allow 5 pixels, times the scale.
     const int enough = std::clamp(view.line_height() * 2 / 3, 6, stride);

@@ -9,6 +9,7 @@ TEST_CASE("A long press, a held key, a stroke and a spin box's arrow arrive as t
     Studio studio;
     Fixture app("gestures");
     studio.record(app, [&] {
+        studio.await_window("Gestures");
         const Point pad = app.place("pad").tl() + Point(60, 40);
         studio.hand.move(pad);
         studio.hand.perform("mousedown 1 sleep 1.6 mouseup 1 sleep 0.6 keydown Up sleep 1.6 keyup Up sleep 0.9");
@@ -29,9 +30,9 @@ TEST_CASE("A click behind a modal dialog is no step, and closing the dialog by i
     Studio studio;
     Fixture app("gestures");
     studio.record(app, [&] {
+        studio.await_window("Gestures");
         studio.hand.click(app.place("Show notes"));
-        const Rect dialog = app.place("dialog");
-        studio.await_window("Notes");
+        const Rect dialog = studio.await_window("Notes");
         studio.hand.click(app.place("Keep"));
         studio.hand.click(Point(dialog.br().x - 9, dialog.y - 10));
         app.wait_for("notes closed");
