@@ -70,6 +70,32 @@ Draft::Line StepBuilder::line_for(const Check& check, WindowId window, const std
     return {check, window, name ? std::optional(pictures_.add_pictures(*name)) : std::nullopt};
 }
 
+/// Of two windows with one title, this one goes by a text that the other lacks.
+void StepBuilder::add_distinction(const Episode& episode, Draft& draft, const Observation& frame,
+                                  const Window& window) {
+    constexpr size_t most_read = 8;
+    std::vector<const Window*> twins = frame.app_windows();
+    std::erase_if(twins, [&](const Window* other) {
+        return other == &window || !is_titled(*other) || other->title != window.title;
+    });
+    if (twins.empty() || !is_titled(window)) return;
+    const Sight sight = episode.sight(frame, window.id);
+    std::vector<Rect> marks = sight.view->marks_in(sight.view->whole());
+    std::erase_if(marks, [&](const Rect& mark) {
+        const auto may_have_it = [&](const Window* twin) {
+            return !frame.view(*twin).marks_like(sight.view->ink(mark)).empty() || frame.may_be_cut(*twin, mark);
+        };
+        return !wordy(mark) || episode.moves(window.id, mark) || frame.may_be_cut(window, mark) ||
+               std::ranges::any_of(twins, may_have_it);
+    });
+    marks.resize(std::min(marks.size(), most_read));
+    for (const Rect& mark : marks) {
+        const Name name = namer_.name(sight.view, mark, *sight.tree);
+        if (name.is_text() && !name.fleeting)
+            return draft.context.push_back(line_for(Shows{{.label = name.label}}, window.id, name));
+    }
+}
+
 void StepBuilder::add_context(const Episode& episode, Draft& draft, const Observation& frame, const Window& window) {
     const Sight sight = episode.sight(frame, window.id);
     // A replay stops for a window in front that the script does not know of, such as a palette open from the start.
@@ -80,6 +106,7 @@ void StepBuilder::add_context(const Episode& episode, Draft& draft, const Observ
         if (is_titled(*other) && !is_unrelated && !titles_.contains(title.source()))
             draft.context.push_back(line_for(WindowOpen{title}, 0, {}));
     }
+    add_distinction(episode, draft, frame, window);
     const auto is_its_owner = [&](const Window* other) {
         return other != &window && !other->inferred && other->box.area() > 2 * window.box.area();
     };

@@ -58,6 +58,7 @@ private:
     // scribe.cpp: what all steps share.
     Draft& begin_step(const Episode& episode, Action action, const SharedObservation& frame, const Window& window,
                       Open open);
+    void add_distinction(const Episode& episode, Draft& draft, const Observation& frame, const Window& window);
     void add_context(const Episode& episode, Draft& draft, const Observation& frame, const Window& window);
     bool would_recur(const Effect& effect, const Episode& episode, const SharedObservation& outcome, Instant until);
     void close_step(const Episode& episode, Instant until);

@@ -125,6 +125,31 @@ TEST_CASE("The part of a text that stays when the rest goes is an effect") {
     CHECK(wrong.replay(trimmed).reason == Reason::effect_missing);
 }
 
+TEST_CASE("Of two windows with one title, the recorded one gets the input") {
+    const auto with_drafts = [](FakeDesktop& app, Events& discarded, const Events& cities) {
+        for (const std::string& city : cities) {
+            const int place = static_cast<int>(app.windows.size());
+            app.windows.push_back(
+                {app.windows.size() + 1,
+                 "Editor",
+                 {20 + 380 * place, 50, 300, 140},
+                 {{"Draft for " + city, {10, 10, 200, 24}},
+                  {"Discard", {10, 60, 100, 34}, [&discarded, city] { discarded.push_back(city); }}}});
+        }
+    };
+    Events discarded;
+    FakeDesktop recorded;
+    with_drafts(recorded, discarded, {"Lisbon", "Oslo"});
+    const Recording made = recorded.record_clicks({{80, 127}});
+    FakeDesktop swapped;
+    with_drafts(swapped, discarded, {"Oslo", "Lisbon"});
+    CHECK(swapped.replay(made).status == Status::passed);
+    FakeDesktop alone;
+    with_drafts(alone, discarded, {"Oslo"});
+    CHECK(alone.replay(made).reason == Reason::context_changed);
+    CHECK(discarded == Events{"Lisbon", "Lisbon"});
+}
+
 TEST_CASE("Text that was there already is no effect") {
     Bills app;
     app.main().items[1].text = "Paid Bill 23";
