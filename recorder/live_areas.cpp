@@ -75,9 +75,12 @@ bool LiveAreas::is_moving(const Spot& spot, Instant now) const {
            latest.after_input - soonest.after_input > reaction_time / 2;
 }
 
-/// A page that was loading has missed several of its ticks by the time that a clock is due for its next.
+/// A page that was loading has missed several of its ticks by the time that a clock is due for its next. What is taller
+/// than a line or a spinner moves by itself only as a film does, without a pause.
 bool LiveAreas::has_stopped(const Spot& spot, Instant now) {
+    constexpr int tallest_line = 64;
     const auto& ticks = spot.ticks;
+    if (spot.box.height > tallest_line) return now - ticks.back().at > reaction_time;
     const Duration period = ticks.size() < 2 ? memory : (ticks.back().at - ticks.front().at) / (std::ssize(ticks) - 1);
     return now - ticks.back().at > std::clamp(3 * period, least_span, memory / 2);
 }
@@ -87,10 +90,11 @@ void LiveAreas::review(Instant now) {
     last_review_ = now;
     for (auto& [window, spots] : spots_) {
         for (Spot& spot : spots) {
-            if (is_moving(spot, now)) {
+            const bool stopped = has_stopped(spot, now) && spot.box.width > 3;
+            if (!stopped && is_moving(spot, now)) {
                 spot.reviews_moving += is_another ? 1 : 0;
                 spot.live |= spot.reviews_moving >= 2 || inputs_.empty();
-            } else if (has_stopped(spot, now) && spot.box.width > 3) {
+            } else if (stopped) {
                 spot.live = false;
                 spot.reviews_moving = 0;
             }

@@ -1,5 +1,6 @@
 #include "recorder/step_builder.hpp"
 
+#include "base/text.hpp"
 #include "perception/elements/message.hpp"
 #include "perception/locator/effects.hpp"
 #include "recorder/proof.hpp"

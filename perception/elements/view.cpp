@@ -1,5 +1,7 @@
 #include "perception/elements/view.hpp"
 
+#include <opencv2/imgproc.hpp>
+
 #include "perception/vision/compare.hpp"
 
 namespace stillclick {

@@ -122,7 +122,8 @@ private:
             return std::ranges::any_of(scope_.earlier, [&](const Observation* then) {
                 // A text of several marks is like no single mark, and is not new for that.
                 const auto was = then->views.find(window.id);
-                const bool stood_there = was != then->views.end() && equal_in(*was->second, view, footprint(mark, view));
+                const bool stood_there =
+                    was != then->views.end() && equal_in(*was->second, view, footprint(mark, view));
                 return (!stood_there || view.marks_like(ink).size() > 1) && is_new(ink, view, *then, window.id);
             });
         };
@@ -154,6 +155,23 @@ private:
         return {};
     }
 
+    /// A page dims what its dialog lies over, and the same text there says nothing of the dialog.
+    bool is_behind_a_dialog(const Match& match, const Window& window, bool thinking) const {
+        if (!query_.label || query_.label->looks.empty() || match.label.empty() || !query_.label->looks.back().view)
+            return false;
+        const View& view = seen_.view(window);
+        const auto is_as_strong = [&](const Look& look) {
+            return contrast(view.ink(match.label)) >= least_recorded_contrast * contrast(look.ink);
+        };
+        if (query_.target.checked || std::ranges::any_of(query_.label->looks, is_as_strong)) return false;
+        if (!thinking) return true;
+        const ElementTree& tree = sensors_.tree(seen_, window);
+        const auto is_open = [](const Element& each) { return each.container == Container::dialog; };
+        if (std::ranges::none_of(tree.elements(), is_open)) return same_theme(*query_.label->looks.back().view, view);
+        const Element* element = tree.at(centre(match.label));
+        return element == nullptr || tree.around(match.label, Container::dialog) == nullptr;
+    }
+
     bool shows_in(const Window& window, bool thinking, CheckResult& result) const {
         if (is_untouched(window)) return false;
         if (const auto match = thinking ? std::nullopt : in_its_place(window)) {
@@ -169,6 +187,8 @@ private:
                 result.seen = is_checked(match, view).value_or(false) ? "it ticked" : "it not ticked";
             } else if (is_picture && !same_signal(query_.label->looks.back().ink, view.ink(match.label))) {
                 result.seen = "it in another colour";
+            } else if (is_behind_a_dialog(match, window, thinking)) {
+                result.seen = "it dimmed, as behind a dialog";
             } else if (!match.framed && seen_.may_be_cut(window, match.label)) {
                 result.seen = "it at the edge of another window, which may hide more of it";
             } else {
@@ -225,7 +245,8 @@ std::vector<NearMiss> on_screen(std::vector<NearMiss> misses, const Window& wind
     return misses;
 }
 
-std::vector<Precondition> preconditions_of(const Match& match, const Query& query, const Observation& seen, const Window& window) {
+std::vector<Precondition> preconditions_of(const Match& match, const Query& query, const Observation& seen,
+                                           const Window& window) {
     const SharedView& view = seen.views.at(window.id);
     std::vector<Precondition> preconditions;
     if (!match.label.empty()) preconditions.push_back({window.id, view, match.label, query.target.label, match.how});
@@ -234,7 +255,7 @@ std::vector<Precondition> preconditions_of(const Match& match, const Query& quer
         // A field that was found by its caption has that as one more anchor.
         const bool is_caption = index >= query.target.near.size();
         preconditions.push_back({window.id, view, match.anchors[index],
-                           is_caption ? query.target.label : query.target.near[index], match.how});
+                                 is_caption ? query.target.label : query.target.near[index], match.how});
     }
     if (match.toggle) preconditions.push_back({window.id, view, match.toggle->box});
     return preconditions;

@@ -22,6 +22,10 @@ public:
           namer_(namer),
           point_(point) {
         region_ = match_.box | Rect(point, Size(1, 1));
+        // All along a menu's entry is one, but for its very edge.
+        const bool is_entry = element_ && element_->role == Role::menu && element_->spelled &&
+                              match_.box.width + 8 >= view_.whole().width;
+        if (is_entry) point_.x = centre(match_.label).x;
         target_.role = subject.role;
         if (subject.point_matters) target_.at = point - region_.tl();
         if (match_.toggle) target_.checked = match_.toggle->on;

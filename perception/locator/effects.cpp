@@ -37,6 +37,14 @@ bool is_cut(const Observation& observation, const Window& window, const Rect& ma
     return !encloses(grown(bounds(window.pixels), 0, -1), mark) || observation.may_be_cut(window, mark);
 }
 
+/// A piece of a phrase whose paper changes along it, as that of a meter does.
+bool is_fragment(const Rect& mark, const ElementTree& tree) {
+    return tree.owner_of(mark) == nullptr && std::ranges::any_of(tree.view().layout().marks, [&](const Mark& other) {
+               return other.box != mark && in_row(other.box, mark) && 2 * gap(other.box, mark).x <= mark.height &&
+                      colour_distance(tree.view().ink(other.box).paper, tree.view().ink(mark).paper) > 8;
+           });
+}
+
 /// What a file chooser lists depends on the machine, not on the app.
 bool is_listed_in_dialog(const Window& window, const View& view, const Rect& mark) {
     return window.kind == WindowKind::dialog && is_listed(view, mark);
@@ -90,9 +98,13 @@ std::vector<Rect> appeared_in(const Window& window, const Observation& before, c
     const SharedTree tree = hints.tree(after, window);
     const SharedTree tree_before = was != nullptr && was->ours ? hints.tree(before, *was) : nullptr;
     if (tree_before && tree_before->is_accessible()) add_new_texts(marks, *tree, *tree_before);
-    std::erase_if(marks, [&](const Rect& mark) {
-        return mark.height < 5 || mark.width < 3 || is_cut(after, window, mark) || is_masked(view.ink(mark)) ||
-               is_listed_in_dialog(window, view, mark) || is_scenery(mark, *tree, tree_before.get()) ||
+    std::erase_if(marks, [&, appeared = marks.size()](const Rect& mark) {
+        // One glyph that no toolkit vouches for is as likely a piece of something else, unless it is all that is new.
+        const bool is_stray =
+            mark.width < mark.height && appeared > 1 && tree->owner_of(mark) == nullptr && tree->is_accessible();
+        return mark.height < 5 || mark.width < 3 || is_stray || is_cut(after, window, mark) ||
+               is_masked(view.ink(mark)) || is_listed_in_dialog(window, view, mark) ||
+               is_scenery(mark, *tree, tree_before.get()) || is_fragment(mark, *tree) ||
                (hints.counts && !hints.counts(window, mark));
     });
     if (hints.scrolled && marks.size() > 1) return {};
@@ -148,8 +160,10 @@ std::vector<Effect> texts_appeared(const Observation& before, const Observation&
             if (name.fleeting || std::ranges::any_of(texts, is_same) || !(is_titled(*window) || name.is_text()))
                 continue;
             if (!name.is_text() && window->kind == WindowKind::dialog && is_crowded(after.view(*window))) continue;
-            // Where the toolkit names all that is text, the rest is an icon in another state.
-            if (!name.is_text() && hints.tree(after, *window)->at(centre(mark)) != nullptr) continue;
+            // Where the toolkit names what is text, the rest is an icon in another state, unless it is on a canvas.
+            const SharedTree tree = hints.tree(after, *window);
+            const Element* under = tree->at(centre(mark));
+            if (!name.is_text() && tree->is_accessible() && (under == nullptr || under->role != Role::area)) continue;
             if (is_restyled(name, before, window->id, namer.reader)) continue;
             texts.push_back(shown(*window, std::move(name)));
             // One entry shows that a menu has opened; the others may come and go.

@@ -4,10 +4,11 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "perception/elements/match.hpp"
 #include "perception/elements/parts.hpp"
+#include "perception/locator/machine_figures.hpp"
 #include "perception/locator/present_time.hpp"
 #include "schema/files.hpp"
-#include "perception/locator/machine_figures.hpp"
 
 namespace stillclick {
 namespace {
@@ -18,8 +19,8 @@ bool holds(const std::string& text, const std::string& part) {
 
 Image cut_out(const Look& look) { return look.view->pixels()(grown(look.box, 3, 3) & look.view->whole()); }
 
-
-std::optional<std::string> sure_text(Reader& reader, const Look& look, const ElementTree& tree, const std::string& expected) {
+std::optional<std::string> sure_text(Reader& reader, const Look& look, const ElementTree& tree,
+                                     const std::string& expected) {
     const Ink ink = text_ink(look.box, *look.view, reader);
     if (auto read = reader.read(ink)) return read;
     if (is_masked(ink)) return {};
@@ -59,7 +60,8 @@ bool says_something(const Pattern& pattern) {
 }  // namespace
 
 Wanted Name::wanted() const {
-    return {.text = is_text() ? std::optional(std::get<Pattern>(label)) : std::nullopt, .looks = look.view ? std::vector{look} : std::vector<Look>{}};
+    return {.text = is_text() ? std::optional(std::get<Pattern>(label)) : std::nullopt,
+            .looks = look.view ? std::vector{look} : std::vector<Look>{}};
 }
 
 Name Namer::name(const std::string& text, const Look& look) const {
@@ -69,7 +71,8 @@ Name Namer::name(const std::string& text, const Look& look) const {
         return std::ranges::count(present_times(text, now), part.first) > 0 || !machine_figures(part.first).empty();
     };
     const bool fleeting = !parts.empty() && !(std::ranges::all_of(parts, is_a_figure) && says_something(pattern));
-    const bool tells_a_secret = std::ranges::any_of(secrets, [&](const auto& secret) { return parts.contains(secret); });
+    const bool tells_a_secret =
+        std::ranges::any_of(secrets, [&](const auto& secret) { return parts.contains(secret); });
     // A sample's text need only match the pattern, which its own source does unless that has escapes.
     return {pattern, tells_a_secret ? pattern.source() : text, look, fleeting};
 }
@@ -78,14 +81,16 @@ Name Namer::name(const SharedView& view, const Rect& mark, const ElementTree& tr
     constexpr size_t longest_name = 400;
     const Element* owner = tree.owner_of(mark);
     // An editor's text is no name for one of its lines, nor is a tool tip for the other words that its button shows.
-    const bool is_named = owner != nullptr && owner->text().size() <= longest_name &&
-                          (owner->role == Role::text ? owner->spelled && view->is_one_line(owner->box) : owner->spelled || !wordy(mark));
+    const bool is_named =
+        owner != nullptr && owner->text().size() <= longest_name &&
+        (owner->role == Role::text ? owner->spelled && view->is_one_line(owner->box) : owner->spelled || !wordy(mark));
     if (is_named && !is_contradicted(*owner, *view, reader)) {
         return name(normalised(owner->text()), look_at(view, owner->spelled ? owner->label : mark));
     }
     const Look look = look_at(view, mark);
     if (const auto sure = sure_text(reader, look, tree, expected)) return name(*sure, look);
-    if (owner != nullptr && !owner->spelled && owner->role != Role::text && owner->role != Role::label) return name(normalised(owner->text()), look);
+    if (owner != nullptr && !owner->spelled && owner->role != Role::text && owner->role != Role::label)
+        return name(normalised(owner->text()), look);
     const Name guessed = name(reader.guess(look.ink), look);
     const bool varies = !std::get<Pattern>(guessed.label).exact();
     if (varies && reader.confirms(look.ink, std::get<Pattern>(guessed.label))) return guessed;

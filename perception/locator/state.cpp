@@ -5,8 +5,7 @@
 namespace stillclick {
 namespace {
 
-/// Of the contrast that a label had, or that the text around it has. Disabled text has about half.
-constexpr double least_recorded_contrast = 0.7;
+/// Of the contrast that the text around a label has.
 constexpr double least_ordinary_contrast = 0.6;
 /// A toggle button that is pressed in, or a field that is locked, is shaded by more than this; a focused one by less.
 constexpr int most_shading = 24;

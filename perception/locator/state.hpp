@@ -5,6 +5,9 @@
 
 namespace stillclick {
 
+/// Of the contrast that a label had. Disabled or dimmed text has about half.
+inline constexpr double least_recorded_contrast = 0.7;
+
 struct Objection {
     Reason reason;
     std::string seen;

@@ -57,6 +57,11 @@ std::vector<Match> matches_for(const Program& program, std::vector<Node>& tops, 
     if (!popup && !matches.empty()) {
         matches.resize(1);
         read_descendants(program, *matches.front().root, false);
+        // Swing misplaces a dialog, though not what is in it.
+        for (const Node& child : matches.front().root->children) {
+            const Fit inner = fit(child.extent, !program.gtk4, window);
+            if (inner.error == 0 && matches.front().fit.error > 0 && !program.gtk4) matches.front().fit = inner;
+        }
     }
     return matches;
 }

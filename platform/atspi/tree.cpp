@@ -141,7 +141,7 @@ std::vector<Node> read_windows(const Program& program, const dbus::Object& root)
 }
 
 void read_descendants(const Program& program, Node& window, bool with_popups) {
-    // Swing misplaces a dialog, though not what is in it.
+    // The window's own extent may be misplaced.
     const Extent& own = window.extent;
     if (!own.empty()) window.clip = {own.x - own.width, own.y - own.height, 3 * own.width, 3 * own.height};
     std::vector<Node*> level{&window};

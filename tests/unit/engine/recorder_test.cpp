@@ -118,6 +118,16 @@ TEST_CASE("A page that was loading at the start does not stay live") {
     CHECK(areas.areas().empty());
 }
 
+TEST_CASE("A large area that answers an input late does not move by itself") {
+    LiveAreas areas;
+    for (const int ms : series(0, 200, 1500))
+        areas.on_scene(at(ms), {.windows = {{.id = 1, .changed = {{0, 0, 800, 600}}}}});
+    areas.on_input(at(1500));
+    areas.on_scene(at(2000), {.windows = {{.id = 1, .changed = {{0, 0, 800, 600}}}}});
+    areas.on_input(at(2600));
+    CHECK(areas.areas().empty());
+}
+
 TEST_CASE("A key that repeats by itself is held, and one that is struck again is not") {
     const auto is_one_press = [](int delay, int interval) {
         Person person;
