@@ -70,7 +70,7 @@ void find_again(const Query& query, const Table& table, Reader* reader) {
     Finding finding = find(query, view, nullptr);
     if (reader != nullptr) {
         const ElementTree tree(shared);
- const Recognizers recognizers{*reader, [&]() -> auto& { return tree; }};
+        const Recognizers recognizers{*reader, [&]() -> auto& { return tree; }};
         finding = find(query, view, &recognizers);
     }
     if (finding.matches.size() != 1 || !overlaps(finding.matches[0].box, table.button))

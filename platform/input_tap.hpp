@@ -6,8 +6,8 @@
 
 #include "base/geometry.hpp"
 #include "base/time.hpp"
-#include "schema/keys.hpp"
 #include "platform/scene.hpp"
+#include "schema/keys.hpp"
 
 namespace stillclick {
 

@@ -25,7 +25,7 @@ struct Window {
     WindowKind kind = WindowKind::main;
     bool modal = false;
     bool splash = false;  ///< it says that it only shows while its program starts
-    WindowId owner = 0;  ///< the window that a dialog or pop-up belongs to, if it says
+    WindowId owner = 0;   ///< the window that a dialog or pop-up belongs to, if it says
     int process = 0;
     std::string title;  ///< for another program's window, only the name of that program
     Rect box;           ///< the part of its content that is on the screen, without frame and shadow

@@ -2,8 +2,8 @@
 
 #include "recorder/echo.hpp"
 #include "recorder/hotkeys.hpp"
-#include "recorder/step_builder.hpp"
 #include "recorder/proof.hpp"
+#include "recorder/step_builder.hpp"
 
 namespace stillclick {
 namespace {
@@ -19,8 +19,9 @@ bool counts_repeats(const Episode& episode, const Observation& frame) {
     const SharedTree tree = episode.sight(frame, window->id).tree;
     return !tree->is_accessible() ? !tree->view().layout().marks.empty() && !tree->view().layout().carets.empty()
                                   : std::ranges::any_of(tree->widgets(), [](const Widget& each) {
-        return each.focused && (each.role == Role::text || each.role == Role::item || each.container == Container::list);
-    });
+                                        return each.focused && (each.role == Role::text || each.role == Role::item ||
+                                                                each.container == Container::list);
+                                    });
 }
 
 /// Capitals, digits and single underscores, as the environment likes them.
@@ -72,7 +73,7 @@ Template StepBuilder::secret_for(const std::string& value) {
 
 /// The field that shows the echo, unless it is the one that was last clicked or typed in.
 std::optional<Description> StepBuilder::field_at(const Episode& episode, const Observation& frame, WindowId window,
-                                            const Rect& echo) {
+                                                 const Rect& echo) {
     if (!echo.empty() && field_.window == window && overlaps(field_.box, echo)) return {};
     const bool was_clicked = !drafts_.empty() && std::holds_alternative<Click>(drafts_.back().step.action);
     if (echo.empty() && was_clicked && field_.window == window) return {};
@@ -192,7 +193,9 @@ void StepBuilder::add(const Episode& episode, const Pressed& pressed) {
     const auto [began, ended] = std::pair(episode.gesture->began, episode.gesture->ended);
     // In a text or a list it is the number of repeats that counts, which no length of time gives exactly.
     const bool is_timed = pressed.held && !counts_repeats(episode, *episode.timeline.before(began));
-    add_key_step(episode, is_timed ? Press{pressed.chord, 1, rounded(ended - began)} : Press{pressed.chord, pressed.times}, began, ended);
+    add_key_step(episode,
+                 is_timed ? Press{pressed.chord, 1, rounded(ended - began)} : Press{pressed.chord, pressed.times},
+                 began, ended);
 }
 
 void StepBuilder::add(const Episode& episode, const CloseRequested& close) {

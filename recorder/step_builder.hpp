@@ -55,19 +55,21 @@ private:
         bool ended_early = false;  ///< or this one, when the next came
     };
 
-    // scribe.cpp: what all steps share.
+    // step_builder.cpp: what all steps share.
     Draft& begin_step(const Episode& episode, Action action, const SharedObservation& frame, const Window& window,
                       Open open);
     void add_distinction(const Episode& episode, Draft& draft, const Observation& frame, const Window& window);
     void add_context(const Episode& episode, Draft& draft, const Observation& frame, const Window& window);
-    bool would_recur(const Effect& effect, const Episode& episode, const SharedObservation& outcome, Instant until);
-    void close_step(const Episode& episode, Instant until);
     void keep(Draft& draft, const Description& description);
     /// The same for a target of the step, as the step spells it, in the step's own screenshot.
     void note(Draft& draft, const Target& target, const Description& description);
     Draft::Line line_for(const Check& check, WindowId window, const std::optional<Name>& name);
     void publish(const Episode& episode);
     Instant since() const { return open_ ? open_->ended : Instant{}; }
+
+    // outcomes.cpp
+    void close_step(const Episode& episode, Instant until);
+    bool would_recur(const Effect& effect, const Episode& episode, const SharedObservation& outcome, Instant until);
 
     // pointer_steps.cpp
     void add(const Episode& episode, const Clicked& clicked);

@@ -117,8 +117,8 @@ std::string_view name_of(Role role) { return role_names.at(static_cast<size_t>(r
 
 std::string_view name_of(const Action& action) {
     if (const auto* click = std::get_if<Click>(&action)) return click_name(*click);
-    constexpr std::array names{"click", "hover",  "drag", "scroll",    "type",     "paste", "fill",
-                               "press", "close", "expect", "read", "hand_over", "run_flow", "repeat"};
+    constexpr std::array names{"click", "hover", "drag",   "scroll", "type",      "paste",    "fill",
+                               "press", "close", "expect", "read",   "hand_over", "run_flow", "repeat"};
     static_assert(names.size() == std::variant_size_v<Action>);
     return names.at(action.index());
 }
@@ -169,9 +169,10 @@ std::string describe(const Action& action) {
         [](const Paste& paste) { return excerpt(paste.text) + clause("into", paste.into); },
         [](const Fill& fill) { return describe(fill.field) + " with " + excerpt(fill.text); },
         [](const Press& press) {
-            return press.chord.spelled() + (press.times > 1 ? fmt::format(" {} times", press.times) : "") + held(press.hold);
- },
-[](const Close& close) { return describe(Label(close.title)); },
+            return press.chord.spelled() + (press.times > 1 ? fmt::format(" {} times", press.times) : "") +
+                   held(press.hold);
+        },
+        [](const Close& close) { return describe(Label(close.title)); },
         [](const Expect& expect) { return all_of(expect.checks); },
         [](const Read& read) { return describe(read.target) + " into " + read.into; },
         [](const HandOver& hand_over) { return excerpt(hand_over.message); },

@@ -23,7 +23,7 @@ void Take::expect(const Check& check, Duration timeout, Deeds& deeds) {
     const bool is_shown = shown != revision.elements.end();
     const Episode episode = episode_of(Pressed{}, {});
     builder_.note_check(episode, check, is_shown ? revision.veiled->window(shown->window) : nullptr,
-                       is_shown ? shown->label : Rect());
+                        is_shown ? shown->label : Rect());
     timeline_ = episode.timeline;
     deeds.steps.push_back(result.description);
 }
@@ -33,7 +33,8 @@ void Take::expect(int64_t revision, int64_t element, Deeds& deeds) {
     check_account();
     const Place place = locate(element, 0);
     const Episode episode = episode_of(Clicked{place.point}, place);
-    if (!builder_.propose_check(episode)) throw Refusal(Reason::target_missing, "it has no text, icon or tick to check");
+    if (!builder_.propose_check(episode))
+        throw Refusal(Reason::target_missing, "it has no text, icon or tick to check");
     carry_out(episode, place, deeds);
 }
 

@@ -3,8 +3,8 @@
 #include <sstream>
 
 #include "base/text.hpp"
-#include "perception/locator/state.hpp"
 #include "perception/elements/segmented.hpp"
+#include "perception/locator/state.hpp"
 
 namespace stillclick {
 namespace {
@@ -15,7 +15,6 @@ std::string shortened(const std::string& text) {
     const std::u32string characters = to_utf32(text);
     return characters.size() <= longest_text ? text : to_utf8(characters.substr(0, longest_text)) + "...";
 }
-
 
 class ElementList {
 public:
@@ -44,19 +43,27 @@ private:
     void add_accessible(const Element& from) {
         const bool is_bare = from.name.empty() && from.label.empty();
         if ((from.role == Role::area && view_.is_one_line(from.box)) || (from.role == Role::item && is_bare)) return;
-        ListedElement element{.role = from.role, .box = from.box, .text = shortened(from.name), .enabled = from.enabled,
-                              .focused = from.focused, .masked = from.password, .checked = from.checked};
-        if ((element.is_field() && !from.password) || (from.addressed && !from.value.empty())) element.value = shortened(from.value);
+        ListedElement element{.role = from.role,
+                              .box = from.box,
+                              .text = shortened(from.name),
+                              .enabled = from.enabled,
+                              .focused = from.focused,
+                              .masked = from.password,
+                              .checked = from.checked};
+        if ((element.is_field() && !from.password) || (from.addressed && !from.value.empty()))
+            element.value = shortened(from.value);
         if (!element.is_field() && from.role != Role::area) element.label = from.label;
         if (element.text.empty() && !element.label.empty()) element.text = read_(element.label);
         add(element);
     }
 
-
-
-
     void add_segmented(const Element& from) {
-        ListedElement element{.role = from.role, .box = from.box, .label = from.label, .focused = from.focused, .masked = from.password, .checked = from.checked};
+        ListedElement element{.role = from.role,
+                              .box = from.box,
+                              .label = from.label,
+                              .focused = from.focused,
+                              .masked = from.password,
+                              .checked = from.checked};
         if (!is_titled(window_)) return add_entry(element);
         if (element.is_field() && view_.is_one_line(from.box) && !from.password) {
             std::string value;
@@ -83,8 +90,10 @@ private:
 
     void read_label(ListedElement& element) const {
         element.text = read_(element.label);
-        if (const Element* editor = tree_.at(centre(element.label))) element.text = nearest_line(editor->value, element.text).value_or(element.text);
-        element.enabled = element.role == Role::label || !object_to_state({}, match_around(view_, element.label), view_, false);
+        if (const Element* editor = tree_.at(centre(element.label)))
+            element.text = nearest_line(editor->value, element.text).value_or(element.text);
+        element.enabled =
+            element.role == Role::label || !object_to_state({}, match_around(view_, element.label), view_, false);
     }
 
     void name_by_caption(ListedElement& element) const {
@@ -94,8 +103,8 @@ private:
         if (caption.empty()) return;
         if (element.is_field()) element.label = caption;
         if (!element.text.empty()) return;
-        const auto own =
-            std::ranges::find_if(elements_, [&](const ListedElement& e) { return !e.is_field() && e.label == caption; });
+        const auto own = std::ranges::find_if(
+            elements_, [&](const ListedElement& e) { return !e.is_field() && e.label == caption; });
         element.text = own != elements_.end() ? own->text : read_(caption);
     }
 
@@ -106,7 +115,8 @@ private:
         std::ranges::stable_sort(elements_, {}, top);
         for (auto row = elements_.begin(); row != elements_.end();) {
             const int bottom = top(*row) + view_.line_height() / 2;
-            const auto end = std::find_if(row, elements_.end(), [&](const ListedElement& e) { return top(e) > bottom; });
+            const auto end =
+                std::find_if(row, elements_.end(), [&](const ListedElement& e) { return top(e) > bottom; });
             std::ranges::stable_sort(row, end, {}, [](const ListedElement& element) { return element.box.x; });
             row = end;
         }
@@ -117,14 +127,15 @@ private:
     const ElementTree& tree_;
     const View& view_;
     const MarkReader& read_;
-    
+
     std::vector<ListedElement> elements_;
 };
 
 }  // namespace
 
-std::vector<ListedElement> elements_in(const Observation& seen, const Window& window, const ElementTree& tree, const MarkReader& read) {
- return ElementList(seen, window, tree, read).make();
+std::vector<ListedElement> elements_in(const Observation& seen, const Window& window, const ElementTree& tree,
+                                       const MarkReader& read) {
+    return ElementList(seen, window, tree, read).make();
 }
 
 Subject subject_of(const ListedElement& element, const ElementTree& tree, bool in_popup) {

@@ -27,7 +27,8 @@ struct ListedElement {
 using MarkReader = std::function<std::string(const Rect& mark)>;
 
 /// The elements of the window's tree that can be chosen, in reading order.
-std::vector<ListedElement> elements_in(const Observation& seen, const Window& window, const ElementTree& tree, const MarkReader& read);
+std::vector<ListedElement> elements_in(const Observation& seen, const Window& window, const ElementTree& tree,
+                                       const MarkReader& read);
 
 /// The element as the recorder describes it.
 Subject subject_of(const ListedElement& element, const ElementTree& tree, bool in_popup);

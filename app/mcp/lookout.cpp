@@ -1,8 +1,8 @@
 #include "app/mcp/lookout.hpp"
 
 #include "perception/elements/parts.hpp"
-#include "perception/locator/present_time.hpp"
 #include "perception/guards/checks.hpp"
+#include "perception/locator/present_time.hpp"
 
 namespace stillclick {
 namespace {

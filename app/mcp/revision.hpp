@@ -12,12 +12,14 @@ struct Revision {
     SharedObservation clear;
     SharedObservation veiled;
     std::time_t wall_time = 0;
-    std::vector<ListedElement> elements;       ///< an element's id is its place here, from 1
-    std::optional<std::string> account;  ///< if the app shows it
+    std::vector<ListedElement> elements;  ///< an element's id is its place here, from 1
+    std::optional<std::string> account;   ///< if the app shows it
 
     /// The part of the screen that a screenshot shows: all of the app's windows.
     Rect area() const;
-    Rect on_screen(const ListedElement& element) const { return element.box + veiled->window(element.window)->box.tl(); }
+    Rect on_screen(const ListedElement& element) const {
+        return element.box + veiled->window(element.window)->box.tl();
+    }
 };
 
 /// How a revision's area is scaled for the agent, who is given and gives all places in those pixels.

@@ -30,7 +30,8 @@ Message states(std::initializer_list<std::pair<const char*, bool>> all) {
 }
 
 /// The texts that the one has more often than the other.
-std::vector<std::string> texts_only_in(const std::vector<ListedElement>& these, const std::vector<ListedElement>& others) {
+std::vector<std::string> texts_only_in(const std::vector<ListedElement>& these,
+                                       const std::vector<ListedElement>& others) {
     constexpr size_t most = 20;
     std::multiset<std::string> rest;
     for (const ListedElement& element : others) rest.insert({element.text, element.value.value_or("")});

@@ -140,8 +140,7 @@ Episode Take::episode_of(decltype(Gesture::what) what, const std::optional<Place
     episode.gesture = {just_after, just_after, std::move(what)};
     if (place && place->element) {
         const Sight sight = episode.sight(*revision.veiled, place->window);
-        episode.meant = subject_of(*place->element, *sight.tree,
-                                   !is_titled(*revision.veiled->window(place->window)));
+        episode.meant = subject_of(*place->element, *sight.tree, !is_titled(*revision.veiled->window(place->window)));
     }
     return episode;
 }

@@ -64,7 +64,9 @@ void find_label(Element& element, const View& view) {
     int width = 0;
     Rect all;
     for (const Rect& mark : marks) {
-        const bool is_text = element.role == Role::label || element.role == Role::text || wordy(mark);
+        // The line under a shortcut's letter may part a word.
+        const bool is_text = element.role == Role::label || element.role == Role::text || wordy(mark) ||
+                             (mark.height <= main.height + 2 && 4 * gap(mark, main).x <= main.height);
         if (mark != main && (!is_text || (is_entry && mark.x - all.br().x > main.height))) continue;
         width += mark.width;
         all |= mark;

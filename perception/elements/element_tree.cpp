@@ -52,16 +52,20 @@ void ElementTree::nest() {
 
 const Element* ElementTree::at(Point point) const {
     return best_of(
-        elements_, [&](const Element& each) { return each.accessible && !each.is_container() && each.box.contains(point); },
-        [](const Element& each) { return std::tuple(each.role == Role::area, each.role == Role::label, area_of(each)); });
+        elements_,
+        [&](const Element& each) { return each.accessible && !each.is_container() && each.box.contains(point); },
+        [](const Element& each) {
+            return std::tuple(each.role == Role::area, each.role == Role::label, area_of(each));
+        });
 }
 
 const Element* ElementTree::control_of(const Rect& label) const {
     const Element* own = at(centre(label));
     if (own != nullptr && own->role != Role::label && own->role != Role::area) return own;
     const auto is_its_box = [&](const Element& each) {
-        return each.accessible && (each.role == Role::checkbox || each.role == Role::radio) && in_row(each.box, label) &&
-               each.box.x < label.x && 2 * gap(each.box, label).x <= 3 * label.height && each.box.width < 3 * label.height;
+        return each.accessible && (each.role == Role::checkbox || each.role == Role::radio) &&
+               in_row(each.box, label) && each.box.x < label.x && 2 * gap(each.box, label).x <= 3 * label.height &&
+               each.box.width < 3 * label.height;
     };
     const Element* ticked = best_of(elements_, is_its_box, area_of);
     return ticked != nullptr ? ticked : own;
@@ -75,7 +79,8 @@ const Element* ElementTree::owner_of(const Rect& mark) const {
 }
 
 const Element* ElementTree::around(const Rect& box, Container kind) const {
-    return best_of(elements_, [&](const Element& each) { return each.container == kind && lies_in(box, each.box); }, area_of);
+    return best_of(
+        elements_, [&](const Element& each) { return each.container == kind && lies_in(box, each.box); }, area_of);
 }
 
 const Element* ElementTree::parent_of(const Element& element) const {

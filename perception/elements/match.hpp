@@ -10,8 +10,8 @@ struct Match {
     Rect box;    ///< all of it, as far as can be seen
     Rect label;  ///< its text or icon; empty if it has none
     std::optional<Toggle> toggle;
-    bool framed = false;  ///< its label stands in the middle of a panel, as a button's does
-    std::optional<Widget> widget;  ///< what the toolkit says of it
+    bool framed = false;              ///< its label stands in the middle of a panel, as a button's does
+    std::optional<Widget> widget;     ///< what the toolkit says of it
     std::string_view how = "shapes";  ///< the means by which its label was proven
     std::vector<Rect> anchors;        ///< the marks that tell it from its twins
 };

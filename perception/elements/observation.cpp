@@ -47,7 +47,8 @@ const Window& Observation::home_of(const Window& popup) const {
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 bool Observation::has_popup() const {
-    return std::ranges::any_of(scene.windows, [](const Window& each) { return each.ours && each.kind == WindowKind::popup; });
+    return std::ranges::any_of(scene.windows,
+                               [](const Window& each) { return each.ours && each.kind == WindowKind::popup; });
 }
 
 const Window* Observation::modal_over(const Window& window) const {

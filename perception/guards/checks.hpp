@@ -1,9 +1,9 @@
 #pragma once
 
 #include "perception/guards/facts.hpp"
+#include "perception/guards/preconditions.hpp"
 #include "perception/guards/round.hpp"
 #include "perception/locator/query.hpp"
-#include "perception/guards/preconditions.hpp"
 
 namespace stillclick {
 
@@ -39,7 +39,8 @@ CheckResult evaluate(const Probe& probe, const Scope& scope, Sensors& sensors, c
 std::vector<NearMiss> on_screen(std::vector<NearMiss> misses, const Window& window);
 
 /// The marks by which the query found the thing.
-std::vector<Precondition> preconditions_of(const Match& match, const Query& query, const Observation& seen, const Window& window);
+std::vector<Precondition> preconditions_of(const Match& match, const Query& query, const Observation& seen,
+                                           const Window& window);
 
 /// A place where the pointer lights nothing up.
 inline Point corner_of(const Window& window) { return window.box.tl() + Point(1, window.box.height - 2); }

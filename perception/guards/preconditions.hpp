@@ -23,7 +23,9 @@ struct Approval {
     std::vector<Precondition> preconditions;
     std::vector<Rect> live;  ///< of that window
 
-    void rest_on(const std::vector<Precondition>& more) { preconditions.insert(preconditions.end(), more.begin(), more.end()); }
+    void rest_on(const std::vector<Precondition>& more) {
+        preconditions.insert(preconditions.end(), more.begin(), more.end());
+    }
 };
 
 /// The revision guard: what has changed, between the approval and now, that the approval rested on.

@@ -30,12 +30,15 @@ public:
     /// Nothing while the effort is `shapes`. They serve as long as the round does.
     std::optional<Recognizers> recognizers(const Round& round, const Window& window) {
         if (round.effort == Effort::shapes) return {};
-        return Recognizers{text_reader(), [this, &seen = *round.seen, &window]() -> auto& { return tree(seen, window); }};
+        return Recognizers{text_reader(),
+                           [this, &seen = *round.seen, &window]() -> auto& { return tree(seen, window); }};
     }
 
     External outside;  ///< how commands are run, and where files are looked for
 };
 
-inline const Recognizers* pointer_to(const std::optional<Recognizers>& recognizers) { return recognizers ? &*recognizers : nullptr; }
+inline const Recognizers* pointer_to(const std::optional<Recognizers>& recognizers) {
+    return recognizers ? &*recognizers : nullptr;
+}
 
 }  // namespace stillclick

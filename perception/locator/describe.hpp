@@ -1,8 +1,8 @@
 #pragma once
 
-#include "perception/locator/subject.hpp"
 #include "perception/locator/naming.hpp"
 #include "perception/locator/query.hpp"
+#include "perception/locator/subject.hpp"
 
 namespace stillclick {
 

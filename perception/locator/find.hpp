@@ -6,7 +6,7 @@
 namespace stillclick {
 
 struct Finding {
-    std::vector<Match> matches;     ///< all that fit the description, in reading order
+    std::vector<Match> matches;    ///< all that fit the description, in reading order
     std::vector<Rect> doubtful;    ///< may fit it, but could not be proven to
     std::vector<NearMiss> misses;  ///< have its label, and were turned down; boxes are in the window
     size_t twins = 0;              ///< how many fitted before `nth` chose one
@@ -17,7 +17,8 @@ struct Finding {
 Finding find(const Query& query, const View& view, const Recognizers* recognizers, const MarkFilter& filter = {});
 
 /// The same without regard to what the recording's pixels alone would prove.
-Finding find_described(const Query& query, const View& view, const Recognizers* recognizers, const MarkFilter& filter = {});
+Finding find_described(const Query& query, const View& view, const Recognizers* recognizers,
+                       const MarkFilter& filter = {});
 
 /// Gives the query its recording, if its description, by shapes alone, picks out just the thing in the recorded
 /// region, or if the recording already has the match that the recorder noted for this very description. Neither is so

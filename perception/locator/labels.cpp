@@ -1,8 +1,8 @@
 #include "perception/locator/labels.hpp"
 
 #include "base/text.hpp"
-#include "perception/elements/parts.hpp"
 #include "perception/elements/match.hpp"
+#include "perception/elements/parts.hpp"
 #include "perception/vision/compare.hpp"
 
 namespace stillclick {
@@ -18,7 +18,8 @@ std::string longest_piece(const Pattern& pattern) {
     return *std::ranges::max_element(pattern.pieces(), {}, &std::string::size);
 }
 
-void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const Recognizers& recognizers, const MarkFilter& filter) {
+void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const Recognizers& recognizers,
+                 const MarkFilter& filter) {
     const ElementTree& tree = recognizers.tree();
     // One icon may serve for several things, which their names tell apart.
     std::erase_if(found, [&](const Sighting& each) {
@@ -149,7 +150,8 @@ std::vector<Sighting> find_picture(const Wanted& wanted, const View& view, const
         }
     }
     if (!wanted.companions.empty()) {
-        std::erase_if(found, [&](const Sighting& each) { return !has_companions(wanted, view, each.box, recognizers); });
+        std::erase_if(found,
+                      [&](const Sighting& each) { return !has_companions(wanted, view, each.box, recognizers); });
     }
     return found;
 }
@@ -196,7 +198,8 @@ std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const R
     if (!wanted.text) return find_picture(wanted, view, recognizers, marks, std::move(found));
     if (recognizers == nullptr) return found;
     add_by_tree(found, *wanted.text, *recognizers, filter);
-    if (!any_proven(found) && !marks.empty()) add_by_reading(found, wanted, view, recognizers->reader, marks, filter != nullptr);
+    if (!any_proven(found) && !marks.empty())
+        add_by_reading(found, wanted, view, recognizers->reader, marks, filter != nullptr);
     return found;
 }
 

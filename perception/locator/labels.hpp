@@ -2,10 +2,10 @@
 
 #include <functional>
 
+#include "perception/elements/element_tree.hpp"
 #include "perception/elements/view.hpp"
 #include "perception/vision/reader.hpp"
 #include "platform/widgets.hpp"
-#include "perception/elements/element_tree.hpp"
 
 namespace stillclick {
 
@@ -42,7 +42,7 @@ struct Wanted {
 struct Sighting {
     Rect box;
     std::string_view how;
-    bool proven = true;  ///< one that is not may be a rival, and keeps the label from counting as absent
+    bool proven = true;                ///< one that is not may be a rival, and keeps the label from counting as absent
     const Element* element = nullptr;  ///< whose name it is; if that shows nothing, `box` is all of it
 };
 

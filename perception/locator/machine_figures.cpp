@@ -9,7 +9,8 @@ std::vector<std::string> machine_figures(const std::string& text) {
     static const std::regex figure(R"(\d[\d.,]*(?: ?/ ?\d[\d.,]*)? ?(?:[kKMGT]i?[Bb]|ms)\b)");
     std::vector<std::string> found;
     if (text.size() > longest) return found;
-    for (std::sregex_iterator match(text.begin(), text.end(), figure), end; match != end; ++match) found.push_back(match->str());
+    for (std::sregex_iterator match(text.begin(), text.end(), figure), end; match != end; ++match)
+        found.push_back(match->str());
     return found;
 }
 

@@ -31,7 +31,8 @@ struct Namer {
 
     /// The mark's text if that is sure, with `*` for what differs between runs; otherwise a picture of it. `expected`
     /// is text that it may well show, such as what was just typed.
-    Name name(const SharedView& view, const Rect& mark, const ElementTree& tree, const std::string& expected = {}) const;
+    Name name(const SharedView& view, const Rect& mark, const ElementTree& tree,
+              const std::string& expected = {}) const;
     /// The same for a text that is known. Its look may be empty.
     Name name(const std::string& text, const Look& look) const;
     Pattern title(const std::string& text) const;

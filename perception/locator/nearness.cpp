@@ -80,7 +80,7 @@ std::vector<const Match*> standing_by(const std::vector<Match>& matches, const R
 }  // namespace
 
 std::vector<Match> matches_near(const std::vector<Match>& matches, const Wanted& anchor, const Query& query,
-                               const View& view, const Recognizers* recognizers) {
+                                const View& view, const Recognizers* recognizers) {
     const Look* look = look_in_recording(anchor, query);
     // A field goes by its own name, which it need not show.
     std::vector<Match> named = matches;

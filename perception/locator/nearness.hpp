@@ -8,6 +8,6 @@ namespace stillclick {
 /// the anchor stood to the target, it must stand like that still; otherwise the thing must be in the anchor's row or
 /// directly under it.
 std::vector<Match> matches_near(const std::vector<Match>& matches, const Wanted& anchor, const Query& query,
-                               const View& view, const Recognizers* recognizers);
+                                const View& view, const Recognizers* recognizers);
 
 }  // namespace stillclick

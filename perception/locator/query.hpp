@@ -13,7 +13,7 @@ struct Recorded {
     std::vector<Rect> live;
     std::optional<Point> pointer;
     Match match;
-    size_t twins = 1;  ///< how many things fitted the description there, before `nth` chose one
+    size_t twins = 1;            ///< how many things fitted the description there, before `nth` chose one
     std::optional<Point> point;  ///< where the person acted
     bool needs_tree = false;     ///< its shapes do not pick it out
 };

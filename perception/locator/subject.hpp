@@ -1,15 +1,15 @@
 #pragma once
 
-#include "perception/elements/match.hpp"
 #include "perception/elements/element_tree.hpp"
+#include "perception/elements/match.hpp"
 
 namespace stillclick {
 
 /// What a person pointed at.
 struct Subject {
     Match match;
-    std::optional<Role> role;    ///< set where the label alone does not say what is meant
-    bool point_matters = false;  ///< as it does in text or on a canvas, and not on a button
+    std::optional<Role> role;        ///< set where the label alone does not say what is meant
+    bool point_matters = false;      ///< as it does in text or on a canvas, and not on a button
     std::optional<Element> element;  ///< where the toolkit tells of it
 };
 

@@ -139,7 +139,7 @@ private:
                       .selected = node.is(State::selected),
                       .header = std::ranges::count(headers, node.kind) > 0,
                       .addressed = node.in_long_list && node.kind == Kind::table_cell && is_address(node.name),
-.has_parts = node.kind == Kind::spin_button || node.kind == Kind::date_editor,
+                      .has_parts = node.kind == Kind::spin_button || node.kind == Kind::date_editor,
                       .clipped = !encloses(grown(box, 2, 2), fit_.apply(node.extent))};
         const bool holds_others = role == Role::item || role == Role::menu || role == Role::label;
         if (!role || (widget.name.empty() && holds_others && !node.children.empty())) {
@@ -217,7 +217,8 @@ void name_by_tool_tips(dbus::Bus& bus, std::vector<Widget>& widgets) {
     ask_each(
         widgets,
         [&](const Widget& widget) -> Question {
-            const bool is_button = widget.role == Role::button || widget.role == Role::radio || widget.role == Role::tab;
+            const bool is_button =
+                widget.role == Role::button || widget.role == Role::radio || widget.role == Role::tab;
             if (!widget.name.empty() || !is_button) return std::nullopt;
             return bus.property(object_of(widget), accessible_interface, "Description");
         },

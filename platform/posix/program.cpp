@@ -4,8 +4,8 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-#include <cstring>
 #include <algorithm>
+#include <cstring>
 
 #include "platform/common/starting.hpp"
 #include "platform/posix/process_table.hpp"

@@ -1,7 +1,7 @@
 #include "platform/vnc/steering.hpp"
 
-#include "base/text.hpp"
 #include "base/overloaded.hpp"
+#include "base/text.hpp"
 
 namespace stillclick::vnc {
 namespace {

@@ -44,7 +44,7 @@ void RecordStream::include_messages(bool wanted) {
 void RecordStream::choose_contents() {
     const auto& xkb = control_.require(xcb_xkb_id, "XKEYBOARD");
     std::vector<xcb_record_range_t> ranges{{.device_events = {XCB_KEY_PRESS, XCB_MOTION_NOTIFY}},
-{.delivered_events = {XCB_CLIENT_MESSAGE, XCB_CLIENT_MESSAGE}},
+                                           {.delivered_events = {XCB_CLIENT_MESSAGE, XCB_CLIENT_MESSAGE}},
                                            core_request(XCB_CHANGE_KEYBOARD_MAPPING),
                                            core_request(XCB_SET_POINTER_MAPPING)};
     for (const uint16_t minor : {XCB_XKB_SET_MAP, XCB_XKB_GET_KBD_BY_NAME}) {

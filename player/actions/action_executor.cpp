@@ -57,13 +57,18 @@ Permit ActionExecutor::perform(const Step& step) {
         });
     };
     Permit permit = std::visit(
-        Overloaded{hover, scroll, [&](const Click& action) { return action.hold > 0s ? long_press(action) : click(action); },
-[&](const Close&) { return guarded_([&](const Permit& approved) { stage_.desktop.windows->close(approved.window->id); }); },
-                   [&](const Drag& action) { return drag(action); },
-                   [&](const Type& action) { return type(action.text.expand(variables_)); },
-                   [&](const Paste& action) { return paste(action); }, [&](const Fill& action) { return fill(action); },
-                   [&](const Press& action) { return action.hold > 0s ? hold_key(action) : press(action.chord, action.times); },
-                   [](const auto&) -> Permit { throw std::logic_error("this action sends nothing"); }},
+        Overloaded{
+            hover, scroll, [&](const Click& action) { return action.hold > 0s ? long_press(action) : click(action); },
+            [&](const Close&) {
+                return guarded_([&](const Permit& approved) { stage_.desktop.windows->close(approved.window->id); });
+            },
+            [&](const Drag& action) { return drag(action); },
+            [&](const Type& action) { return type(action.text.expand(variables_)); },
+            [&](const Paste& action) { return paste(action); }, [&](const Fill& action) { return fill(action); },
+            [&](const Press& action) {
+                return action.hold > 0s ? hold_key(action) : press(action.chord, action.times);
+            },
+            [](const auto&) -> Permit { throw std::logic_error("this action sends nothing"); }},
         step.action);
     await_delivery();
     return permit;
@@ -119,7 +124,8 @@ Permit ActionExecutor::hold_key(const Press& press) {
         stage_.desktop.screen.wait_for_change(end);
         if (stop_requested()) throw Stopped();
         if (stage_.observer.look()->scene.focus != permit.seen->scene.focus)
-            throw StepFailed({Reason::focus_lost, Guard::window, "the focus to stay in " + describe(*permit.window), "it move while the key was held"});
+            throw StepFailed({Reason::focus_lost, Guard::window, "the focus to stay in " + describe(*permit.window),
+                              "it move while the key was held"});
     }
     return permit;
 }

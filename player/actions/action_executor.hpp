@@ -11,7 +11,7 @@ public:
     using Guarded = std::function<Permit(const std::function<void(const Permit&)>&)>;
 
     ActionExecutor(Stage& stage, Call& call, const Variables& variables, const std::vector<std::string>& secret_names,
-          Guarded guarded)
+                   Guarded guarded)
         : stage_(stage),
           input_(stage.desktop.input),
           call_(call),

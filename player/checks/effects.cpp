@@ -43,7 +43,8 @@ std::vector<Precondition> StepPlayer::await_effect(Turn& turn, const Permit& per
         std::optional<NotYet> objection;
         std::erase_if(pending, [&](const Probe* probe) {
             CheckResult result = evaluate(*probe, scope, stage_, round);
-            if (result.holds) preconditions.insert(preconditions.end(), result.preconditions.begin(), result.preconditions.end());
+            if (result.holds)
+                preconditions.insert(preconditions.end(), result.preconditions.begin(), result.preconditions.end());
             if (!result.holds && round.effort == Effort::meaning)
                 leave_ticked_box(probe->query, *round.seen, stage_.desktop.input);
             if (!result.holds && !objection) {

@@ -1,9 +1,9 @@
 #include "player/checks/reading.hpp"
 
 #include "base/text.hpp"
+#include "perception/guards/checks.hpp"
 #include "perception/locator/find.hpp"
 #include "perception/locator/naming.hpp"
-#include "perception/guards/checks.hpp"
 #include "player/guards/window_guard.hpp"
 
 namespace stillclick {

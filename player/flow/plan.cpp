@@ -33,7 +33,6 @@ void take_note(Recorded& recorded, const NotedTarget& noted) {
 
 }  // namespace
 
-
 bool needs_reading(Step step) {
     const auto* expect = std::get_if<Expect>(&step.action);
     const auto is_text = [](const Check& check) { return std::holds_alternative<Shows>(check); };
@@ -117,7 +116,8 @@ Plan Planner::plan(const Step& step) const {
         drag != nullptr && std::holds_alternative<Target>(drag->to)) {
         const auto& to = std::get<Target>(drag->to);
         const auto noted = std::ranges::find(made.notes.targets, describe(to), &NotedTarget::target);
-        made.drop = noted != made.notes.targets.end() ? recorded_query(to, noted->region, made) : placed_by_sample(to, made.notes);
+        made.drop = noted != made.notes.targets.end() ? recorded_query(to, noted->region, made)
+                                                      : placed_by_sample(to, made.notes);
     }
     made.context = probes(step.context, made.notes);
     const auto* expect = std::get_if<Expect>(&step.action);

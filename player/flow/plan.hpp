@@ -5,7 +5,6 @@
 
 namespace stillclick {
 
-
 /// A step with its variables bound and its pictures at hand.
 struct Plan {
     const Step& step;
@@ -18,7 +17,6 @@ struct Plan {
     std::vector<Probe> outcome;  ///< its `then`, or what it expects
     bool is_keys = false;
 };
-
 
 /// Whether the step looks for something that it has no recorded picture of.
 bool needs_reading(Step step);

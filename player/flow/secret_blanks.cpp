@@ -158,7 +158,8 @@ std::vector<Precondition> SecretBlanks::applied(const std::vector<Precondition>&
     for (Precondition precondition : preconditions) {
         const SharedView clear = precondition.view;
         if (clear) precondition.view = applied(precondition.window, clear);
-        if (precondition.view == clear || equal_in(*precondition.view, *clear, precondition.box)) kept.push_back(std::move(precondition));
+        if (precondition.view == clear || equal_in(*precondition.view, *clear, precondition.box))
+            kept.push_back(std::move(precondition));
     }
     return kept;
 }

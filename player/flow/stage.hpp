@@ -7,14 +7,12 @@
 
 namespace stillclick {
 
-
 /// Why a wait goes on.
 struct NotYet {
     Failure failure;
     std::optional<Instant> retry_at;  ///< when to look again even if nothing changes
     bool hopeless = false;
 };
-
 
 /// The label of a button, as it was when found at rest.
 struct RestingLabel {
@@ -48,7 +46,9 @@ public:
     void pause(Duration time);
 
     Reader& text_reader() override { return reader; }
-    const ElementTree& tree(const Observation& seen, const Window& window) override { return *shared_tree(seen, window); }
+    const ElementTree& tree(const Observation& seen, const Window& window) override {
+        return *shared_tree(seen, window);
+    }
     const SharedTree& shared_tree(const Observation& seen, const Window& window);
 
     Instant now() const { return desktop.clock.now(); }
@@ -73,6 +73,5 @@ private:
     std::map<WindowId, Tree> trees_;
     std::optional<Instant> tree_expiry_;  ///< the first of those that the round in hand has used
 };
-
 
 }  // namespace stillclick

@@ -41,8 +41,10 @@ void Updater::refresh(size_t index, const Plan& plan, const Permit& permit, cons
     }
 
     pictures_.add_notes(*amendment.screenshot, {.pointer = permit.seen->scene.pointer - window.box.tl()});
-    if (const Target* target = target_of(*amendment.action); target != nullptr && permit.match && permit.match->widget && permit.point && !target->nth) {
-        const NotedTarget noted{describe(*target), *amendment.region, *permit.point - window.box.tl(), permit.match->box, permit.match->label};
+    if (const Target* target = target_of(*amendment.action);
+        target != nullptr && permit.match && permit.match->widget && permit.point && !target->nth) {
+        const NotedTarget noted{describe(*target), *amendment.region, *permit.point - window.box.tl(),
+                                permit.match->box, permit.match->label};
         pictures_.add_notes(*amendment.screenshot, {.targets = {noted}});
     }
     for (const Precondition& precondition : permit.preconditions) keep(*amendment.screenshot, precondition);
@@ -53,10 +55,12 @@ void Updater::refresh(size_t index, const Plan& plan, const Permit& permit, cons
 bool Updater::accept_effect(size_t index, const Plan& plan, const Permit& permit, const Observation& after) {
     namer_.now = std::time(nullptr);
     const EffectHints hints{
-        .tree = [&](const Observation& seen, const Window& window) {
-            // The app can only be asked about the present.
-            return &seen == &after ? stage_.shared_tree(after, window) : std::make_shared<const ElementTree>(seen.views.at(window.id));
-        },
+        .tree =
+            [&](const Observation& seen, const Window& window) {
+                // The app can only be asked about the present.
+                return &seen == &after ? stage_.shared_tree(after, window)
+                                       : std::make_shared<const ElementTree>(seen.views.at(window.id));
+            },
         .counts = [&](const Window& window,
                       const Rect& mark) { return stage_.observer.last_change(window.id, mark) + 200ms < after.at; }};
     const std::vector<Effect> effects = effects_between(*permit.seen, after, namer_, hints);

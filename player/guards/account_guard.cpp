@@ -1,8 +1,8 @@
 #include "player/guards/account_guard.hpp"
 
+#include "perception/guards/checks.hpp"
 #include "perception/locator/account.hpp"
 #include "perception/locator/find.hpp"
-#include "perception/guards/checks.hpp"
 
 namespace stillclick {
 namespace {
@@ -39,7 +39,7 @@ std::optional<std::vector<Precondition>> AccountGuard::read_titles(const Observa
 }
 
 std::optional<std::vector<Precondition>> AccountGuard::read_window(Stage& stage, const Round& round,
-                                                             const Window& window) const {
+                                                                   const Window& window) const {
     const SharedView& view = round.seen->views.at(window.id);
     const auto recognizers = stage.recognizers(round, window);
     if (!text_) {
@@ -125,7 +125,8 @@ std::optional<NotYet> AccountGuard::ask_command(Stage& stage, const Round& round
     return {};
 }
 
-std::optional<NotYet> AccountGuard::check(Stage& stage, const Round& round, Call& call, std::vector<Precondition>& preconditions) {
+std::optional<NotYet> AccountGuard::check(Stage& stage, const Round& round, Call& call,
+                                          std::vector<Precondition>& preconditions) {
     if (command_) return ask_command(stage, round, call);
     const Observation& seen = *round.seen;
     std::string how = "pixels";

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "perception/guards/preconditions.hpp"
 #include "player/flow/plan.hpp"
 #include "player/flow/stage.hpp"
-#include "perception/guards/preconditions.hpp"
 
 namespace stillclick {
 
@@ -29,7 +29,7 @@ private:
     std::optional<Query> text_;
     std::optional<Fact> command_;
     std::pair<Instant, uint64_t> answered_;  ///< the step and the revision for which the command last gave the name
-    std::vector<Precondition> reading_;            ///< the last one that held; the account's own mark comes first
+    std::vector<Precondition> reading_;      ///< the last one that held; the account's own mark comes first
 };
 
 }  // namespace stillclick

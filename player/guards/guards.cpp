@@ -96,7 +96,9 @@ std::optional<NotYet> Guards::judge_closing(const std::vector<const Window*>& wi
     const auto is_another = [&](const Window* window) { return is_titled(*window) && window != permit.window; };
     if (stage_.desktop.windows == nullptr) {
         return NotYet{{Reason::window_mismatch, Guard::window, expected_window(plan_),
-                       "a screen whose windows cannot be asked to close; click the button on its frame"}, {}, true};
+                       "a screen whose windows cannot be asked to close; click the button on its frame"},
+                      {},
+                      true};
     }
     if (std::ranges::none_of(windows, is_another)) return {};
     return NotYet{{Reason::target_ambiguous, Guard::window, expected_window(plan_), "several with that title"}};

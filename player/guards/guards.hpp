@@ -1,14 +1,14 @@
 #pragma once
 
+#include "perception/guards/checks.hpp"
 #include "perception/locator/aim.hpp"
 #include "perception/locator/find.hpp"
 #include "player/actions/scroller.hpp"
-#include "perception/guards/checks.hpp"
-#include "player/guards/account_guard.hpp"
-#include "player/guards/window_guard.hpp"
 #include "player/flow/plan.hpp"
 #include "player/flow/stage.hpp"
+#include "player/guards/account_guard.hpp"
 #include "player/guards/readiness.hpp"
+#include "player/guards/window_guard.hpp"
 
 namespace stillclick {
 

@@ -34,8 +34,8 @@ const Window* WindowGuard::blocker(const Plan& plan, const Observation& seen, co
     if (const Window* modal = seen.modal_over(home)) return modal;
     for (const Window* other : seen.app_windows()) {
         if (other == &home) break;
-if (!is_titled(*other) || other->id == home.owner) continue;
-        
+        if (!is_titled(*other) || other->id == home.owner) continue;
+
         // A script that names no windows cannot tell a second main window from a stray one, and another
         // process's main window holds nothing up.
         const bool is_suspect =

@@ -77,7 +77,8 @@ Node write(const Hover& hover) { return encode(hover.target); }
 void read(const Node& node, Drag& drag) {
     check_not_both(node, "to", "by");
     decode_fields(node, "\"drag\"", drag_fields(), drag);
-    if (node.find("to") == nullptr && node.find("by") == nullptr) throw Problem(node, R"("drag" needs "to", a target, or "by", as in [40, 0])");
+    if (node.find("to") == nullptr && node.find("by") == nullptr)
+        throw Problem(node, R"("drag" needs "to", a target, or "by", as in [40, 0])");
 }
 Node write(const Drag& drag) { return encode_fields(drag_fields(), drag); }
 
@@ -153,7 +154,8 @@ const Fields<Step>& action_fields() {
                          action(Type{}),
                          action(Paste{}),
                          action(Fill{}),
-                         action(Press{}),action(Close{}),
+                         action(Press{}),
+                         action(Close{}),
                          action(Expect{})};
         std::ranges::move(control_fields(), std::back_inserter(all));
         return all;

@@ -102,7 +102,9 @@ const Fields<Step>& step_fields() {
         Fields<Step> all = action_fields();
         all.insert(
             all.end(),
-            {option("times", "press", &Press::times), button_field(), option("hold", "a click or press", &Click::hold, &Press::hold), option("holding", "a click, drag or scroll", &Click::modifiers, &Drag::modifiers, &Scroll::modifiers),
+            {option("times", "press", &Press::times), button_field(),
+             option("hold", "a click or press", &Click::hold, &Press::hold),
+             option("holding", "a click, drag or scroll", &Click::modifiers, &Drag::modifiers, &Scroll::modifiers),
              field("window", &Step::window), flag("in", "popup", &Step::in_popup), field("region", &Step::region),
              screenshot_field(), on_screen(field("context", &Step::context)), on_screen(field("then", &Step::then)),
              flag("account", "none", &Step::needs_account), flag("via", "accessibility", &Step::via_accessibility),

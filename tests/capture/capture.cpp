@@ -1,5 +1,5 @@
-// Adds to the corpus in tests/unit/elements: starts an app in a sandbox, clicks at the given points, and saves the pixels
-// and the accessibility tree of its topmost window.
+// Adds to the corpus in tests/unit/elements: starts an app in a sandbox, clicks at the given points, and saves the
+// pixels and the accessibility tree of its topmost window.
 //
 //     build/capture NAME SECONDS_TO_START [X Y]... -- APP...
 
@@ -36,7 +36,8 @@ int main(int count, char** arguments) try {
     const Window window = topmost();
     const Instant began = desktop.clock.now();
     const std::vector<Widget> widgets = desktop.widgets->in(window, began + 10s);
-    fmt::print("{}: {} widgets in {:.0f} ms\n", window.title, widgets.size(), milliseconds(desktop.clock.now() - began));
+    fmt::print("{}: {} widgets in {:.0f} ms\n", window.title, widgets.size(),
+               milliseconds(desktop.clock.now() - began));
     write_file(words[0] + ".png", encode_png(window.pixels));
     write_file(words[0] + ".json", testing::encode_widgets(widgets));
 } catch (const std::exception& error) {

@@ -25,8 +25,8 @@ public:
         wait_until(text + " on the screen", [&] {
             studio.desk.call({"import", "-window", "root", "-quality", "10", "PNG24:" + shot});
             const ElementTree tree(std::make_shared<const View>(decode_png(read_file(shot).value())));
-const Recognizers recognizers{reader_, [&]() -> auto& { return tree; }};
-found = find_label({Pattern::parse(text)}, tree.view(), &recognizers);
+            const Recognizers recognizers{reader_, [&]() -> auto& { return tree; }};
+            found = find_label({Pattern::parse(text)}, tree.view(), &recognizers);
             std::erase_if(found, [](const Sighting& each) { return !each.proven; });
             return !found.empty();
         });

@@ -37,7 +37,7 @@ public:
             words += std::visit(
                 Overloaded{
                     [](const PointerMoved&) { return std::string(); },
-[](const CloseRequested&) { return std::string("<close>"); },
+                    [](const CloseRequested&) { return std::string("<close>"); },
                     [](const KeyPressed& key) { return key.text.empty() ? "<" + key.chord.spelled() + ">" : key.text; },
                     [&](const WheelTurned& wheel) {
                         return fmt::format("<{}wheel {},{}>", held(wheel.modifiers), wheel.notches.x, wheel.notches.y);

@@ -99,7 +99,8 @@ TEST_CASE("In real programs a target reads like the task") {
 }
 
 TEST_CASE("Whatever is pointed at in a real program is found again, also after a change far from it") {
-    const std::string program = GENERATE("geany", "gnumeric", "ghex", "kolourpaint", "speedcrunch", "linguist", "logisim", "git_gui", "chromium");
+    const std::string program = GENERATE("geany", "gnumeric", "ghex", "kolourpaint", "speedcrunch", "linguist",
+                                         "logisim", "git_gui", "chromium");
     const Captured captured(program);
     const Sight sight = captured.sight();
     CHECK(sight.tree->is_accessible() == (program != "git_gui"));
@@ -107,15 +108,16 @@ TEST_CASE("Whatever is pointed at in a real program is found again, also after a
     const auto& elements = sight.tree->elements();
     for (int round = 0; round < 8; ++round) {
         const Rect& box = elements[random() % elements.size()].box;
-        const Point point = box.tl() + Point(static_cast<int>(random() % box.width), static_cast<int>(random() % box.height));
+        const Point point =
+            box.tl() + Point(static_cast<int>(random() % box.width), static_cast<int>(random() % box.height));
         const Description description = described(sight, point);
         const Query query = description.query(sight.view, {});
         CAPTURE(program, point, describe(description.target));
         REQUIRE(query.recorded);
 
         const Image changed = captured.pixels.clone();
-        const int far = point.y < changed.rows / 2 ? changed.rows - 12 : 2;
-        changed(Rect(changed.cols - 60, far, 8, 8)).setTo(cv::Scalar(0, 0, 200, 255));
+        const int far_row = point.y < changed.rows / 2 ? changed.rows - 12 : 2;
+        changed(Rect(changed.cols - 60, far_row, 8, 8)).setTo(cv::Scalar(0, 0, 200, 255));
         const Sight live = sight_of(changed, captured.widgets);
         const Finding finding = found(query, live);
         REQUIRE(finding.matches.size() == 1);

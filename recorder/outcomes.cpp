@@ -1,0 +1,90 @@
+#include "base/text.hpp"
+#include "perception/locator/effects.hpp"
+#include "recorder/proof.hpp"
+#include "recorder/step_builder.hpp"
+
+namespace stillclick {
+namespace {
+
+/// An app that has no window left this long after a gesture was ended in some other way.
+constexpr Duration closing_time = 2s;
+
+size_t foreign_covers(const Observation& frame) {
+    size_t count = 0;
+    for (const Window* window : frame.app_windows()) {
+        count += std::ranges::count(frame.covers(*window, bounds(window->pixels)), false, &Window::ours);
+    }
+    return count;
+}
+
+/// The frame that shows what came of a gesture: the last before `until` in which the person has not yet turned away.
+SharedObservation outcome_frame(const Timeline& timeline, const Observation& before, Instant ended, Instant until) {
+    SharedObservation chosen;
+    for (const SharedObservation& frame : timeline.frames()) {
+        if (frame->at >= until || (frame->app_windows().empty() && frame->at > ended + closing_time)) continue;
+        if (frame->at > ended && foreign_covers(*frame) <= foreign_covers(before)) chosen = frame;
+    }
+    return chosen ? chosen : timeline.before(std::min(until, ended + closing_time));
+}
+
+}  // namespace
+
+/// Whether a replay, whose pointer stays where it acted, would see the effect too.
+bool StepBuilder::would_recur(const Effect& effect, const Episode& episode, const SharedObservation& outcome,
+                              Instant until) {
+    if (!effect.name) return true;
+    const Window* window = outcome->window(effect.window);
+    // Where the caret or the selection has gone is no outcome.
+    if (open_->is_in_text && effect.window == drafts_.back().window) return false;
+    if (!is_proven(effect, episode, open_->before, outcome, reader_)) return false;
+    // Nothing but its shape finds a picture that looks otherwise under the pointer, and a hint goes when that leaves.
+    const bool is_under_pointer = window != nullptr && overlaps(open_->place, effect.name->look.box + window->box.tl());
+    if (!std::holds_alternative<Absent>(effect.check) && (effect.name->is_text() || !is_under_pointer)) return true;
+    const Instant left = episode.timeline.left(open_->place, open_->ended);
+    return is_proven(effect, episode, open_->before, episode.timeline.before(std::min(until, left)), reader_);
+}
+
+void StepBuilder::close_step(const Episode& episode, Instant until) {
+    if (!open_) return;
+    Draft& draft = drafts_.back();
+    const SharedObservation outcome = outcome_frame(episode.timeline, *open_->before, open_->ended, until);
+    const Observation& after = *outcome;
+    const EffectHints hints{
+        .tree = [&](const Observation& frame, const Window& window) { return episode.sight(frame, window.id).tree; },
+        .counts =
+            [&](const Window& window, const Rect& mark) {
+                return !shows_mark(*open_->unhovered, window.id, after.view(window), mark) &&
+                       came_of_gesture(episode, after, window, mark, open_->place, open_->ended);
+            },
+        .typed = open_->typed,
+        .scrolled = std::holds_alternative<Scroll>(draft.step.action)};
+    draft.effects.clear();
+    if (std::holds_alternative<Hover>(draft.step.action) || !sends_input(draft.step.action)) return;
+
+    const auto* click = std::get_if<Click>(&draft.step.action);
+    if (open_->toggled && click != nullptr && after.views.contains(draft.window) && !draft.step.in_popup) {
+        for (const Toggle& toggle : after.views.at(draft.window)->layout().toggles) {
+            if (!overlaps(toggle.box, open_->toggled->toggle->box) || toggle.on == open_->toggled->toggle->on) continue;
+            Target target = click->target;
+            target.checked = toggle.on;
+            target.at.reset();
+            draft.effects.push_back({Shows{target}});
+        }
+    }
+    std::vector<Effect> effects = effects_between(*open_->before, after, namer_, hints);
+    // Keys that come hard on one another may be answered together, and a replay would see each answer in its turn.
+    const auto is_whole_echo = [&](const Effect& effect) {
+        return effect.name && !open_->typed.empty() &&
+               effect.name->text.find(normalised(open_->typed)) != std::string::npos;
+    };
+    open_->ended_early =
+        !open_->typed.empty() && until < open_->ended + reaction_time && std::ranges::none_of(effects, is_whole_echo);
+    for (const Effect& effect : effects) {
+        const bool is_of_windows = !effect.name && after.app_windows().size() != open_->before->app_windows().size();
+        if ((open_->ended_early || open_->began_early) && !is_of_windows) continue;
+        if (!would_recur(effect, episode, outcome, until)) continue;
+        draft.effects.push_back(line_for(effect.check, effect.window, effect.name));
+    }
+}
+
+}  // namespace stillclick
