@@ -25,7 +25,7 @@ struct Draft {
 /// Drops the checks that rest on an area that moves by itself, and notes those areas.
 void allow_for_live_areas(std::vector<Draft>& drafts, const Episode& episode);
 
-/// The header with the drafts as its steps. Their notes go to the keepsakes.
+/// The header with the drafts as its steps. Their notes go to the collector.
 Script compose(Script header, const std::vector<Draft>& drafts, const AccountFinder::Place* account,
                PictureCollector& pictures);
 

@@ -73,15 +73,20 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
     }
     std::vector<Effect> effects = effects_between(*open_->before, after, namer_, hints);
     // Keys that come hard on one another may be answered together, and a replay would see each answer in its turn.
-    const auto is_whole_echo = [&](const Effect& effect) {
-        return effect.name && !open_->typed.empty() &&
-               effect.name->text.find(normalised(open_->typed)) != std::string::npos;
+    const std::string typed = normalised(open_->typed);
+    const auto is_part_of_echo = [&](const Effect& effect) {
+        return effect.name && effect.name->is_text() && effect.name->text != typed &&
+               typed.starts_with(effect.name->text);
     };
-    open_->ended_early =
-        !open_->typed.empty() && until < open_->ended + reaction_time && std::ranges::none_of(effects, is_whole_echo);
+    const auto is_whole_echo = [&](const Effect& effect) {
+        return effect.name && effect.name->text.find(typed) != std::string::npos;
+    };
+    const bool was_hurried =
+        !typed.empty() && until < open_->ended + reaction_time && std::ranges::none_of(effects, is_whole_echo);
+    open_->ended_early = was_hurried && (after.at <= open_->ended || std::ranges::any_of(effects, is_part_of_echo));
     for (const Effect& effect : effects) {
         const bool is_of_windows = !effect.name && after.app_windows().size() != open_->before->app_windows().size();
-        if ((open_->ended_early || open_->began_early) && !is_of_windows) continue;
+        if ((was_hurried || open_->began_early) && !is_of_windows) continue;
         if (!would_recur(effect, episode, outcome, until)) continue;
         draft.effects.push_back(line_for(effect.check, effect.window, effect.name));
     }

@@ -9,7 +9,7 @@
 namespace stillclick {
 namespace {
 
-/// Has the scribe take episodes, in order, on a thread of its own: reading and saving take longer than a frame.
+/// Has the builder take episodes, in order, on a thread of its own: reading and saving take longer than a frame.
 class Desk {
 public:
     explicit Desk(StepBuilder& builder) : work_(std::async(std::launch::async, [this, &builder] { work(builder); })) {}
@@ -27,7 +27,7 @@ public:
 
     bool has_failed() const { return work_.wait_for(0s) == std::future_status::ready; }
 
-    /// Waits until all is written, and throws what the scribe threw.
+    /// Waits until all is written, and throws what the builder threw.
     void finish() {
         close();
         work_.get();

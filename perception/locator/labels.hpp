@@ -51,7 +51,7 @@ bool is_contradicted(const Element& element, const View& view, Reader& reader);
 
 using MarkFilter = std::function<bool(const Rect&)>;
 
-/// Where the view shows the label. Without senses only the recorded glyphs are found, at no cost in OCR or
+/// Where the view shows the label. Without recognizers only the recorded glyphs are found, at no cost in OCR or
 /// accessibility. With a filter, only marks that pass it are looked at.
 std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const Recognizers* recognizers,
                                  const MarkFilter& filter = {});

@@ -14,7 +14,7 @@ public:
     SharedView applied(WindowId window, const SharedView& view);
     SharedObservation applied(const SharedObservation& seen);
     Permit applied(Permit permit);
-    /// Without the grounds that are blanked.
+    /// Without the preconditions that are blanked.
     std::vector<Precondition> applied(const std::vector<Precondition>& preconditions);
 
 private:

@@ -12,7 +12,7 @@ public:
     /// `notes` are those of the first step that needs the account.
     AccountGuard(const Account& account, const Variables& variables, const Planner& planner, const Notes& notes);
 
-    /// Adds to the grounds what the reading rests on.
+    /// Adds to the preconditions what the reading rests on.
     std::optional<NotYet> check(Stage& stage, const Round& round, Call& call, std::vector<Precondition>& preconditions);
 
 private:

@@ -3,6 +3,8 @@
 
 #include "studio.hpp"
 
+#include "base/files.hpp"
+
 namespace stillclick::testing {
 
 TEST_CASE("A long press, a held key, a stroke and a spin box's arrow arrive as they were given", "[gestures]") {

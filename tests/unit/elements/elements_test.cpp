@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "perception/elements/fitting.hpp"
+#include "perception/guards/checks.hpp"
 #include "perception/locator/aim.hpp"
 #include "perception/locator/describe.hpp"
 #include "perception/locator/find.hpp"
@@ -187,6 +188,39 @@ TEST_CASE("What lies under a dialog within the window is not what a click reache
     form.add(Role::button, "Cancel", {200, 100, 90, 34}, form.open(Container::dialog, {100, 50, 300, 200}));
     CHECK(form.sight().tree->at({245, 117})->name == "Cancel");
     CHECK(found("Archive", form.sight()).matches.empty());
+}
+
+TEST_CASE("A text that a page has dimmed behind its dialog does not pass for the dialog's own") {
+    const auto page = [](const std::string& asked) {
+        Form form;
+        form.add(Role::label, "1280.00", {10, 10, 100, 24});
+        cv::Mat dimmed = form.pixels / 2 + cv::Scalar(0, 0, 0, 255);
+        dimmed(Rect(100, 80, 300, 150)).setTo(cv::Scalar(240, 240, 240, 255));
+        form.pixels = dimmed;
+        form.add(Role::label, asked, {120, 100, 100, 24}, form.open(Container::dialog, {0, 0, 500, 300}));
+        return form.sight();
+    };
+    const Sight recorded = page("1280.00");
+    const Name amount =
+        Namer{reader()}.name(recorded.view, recorded.view->marks_in({100, 80, 300, 150}).at(0), *recorded.tree);
+    const Check check = Shows{{amount.label}};
+    const auto holds_in = [&](const Sight& sight) {
+        struct OneWindow : Sensors {
+            Reader& text_reader() override { return reader(); }
+            const ElementTree& tree(const Observation& /*seen*/, const Window& /*window*/) override {
+                return *elements;
+            }
+            SharedTree elements;
+        } sensors;
+        sensors.elements = sight.tree;
+        const Window window{.id = 1, .ours = true, .box = sight.view->whole(), .pixels = sight.view->pixels()};
+        const auto seen = std::make_shared<const Observation>(
+            Observation{.scene = {.windows = {window}}, .views = {{1, sight.view}}});
+        const Probe probe{&check, {.target = {amount.label}, .label = amount.wanted()}};
+        return evaluate(probe, {seen->app_windows()}, sensors, {seen, Effort::meaning}).holds;
+    };
+    CHECK(holds_in(recorded));
+    CHECK_FALSE(holds_in(page("7280.00")));
 }
 
 TEST_CASE("Selecting a word leaves a line's strokes, and another digit does not") {
