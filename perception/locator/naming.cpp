@@ -91,7 +91,7 @@ Name Namer::name(const SharedView& view, const Rect& mark, const ElementTree& tr
     if (const auto sure = sure_text(reader, look, tree, expected)) return name(*sure, look);
     if (owner != nullptr && !owner->spelled && owner->role != Role::text && owner->role != Role::label)
         return name(normalised(owner->text()), look);
-    const Name guessed = name(reader.guess(look.ink), look);
+    Name guessed = name(reader.guess(look.ink), look);
     const bool varies = !std::get<Pattern>(guessed.label).exact();
     if (varies && reader.confirms(look.ink, std::get<Pattern>(guessed.label))) return guessed;
     return {Picture{screenshot_file(picture_name(cut_out(look)))}, {}, look, varies};

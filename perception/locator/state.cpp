@@ -105,7 +105,7 @@ std::optional<bool> is_checked(const Match& match, const View& view) {
 }
 
 std::optional<Objection> object_to_state(const Query& query, const Match& match, const View& view, bool hovered) {
-    if (match.widget && !match.widget->enabled && !(query.recorded && match.widget->role == Role::label))
+    if (match.widget && !match.widget->enabled && (!query.recorded || match.widget->role != Role::label))
         return Objection{Reason::target_disabled, "it is disabled"};
     if (query.target.checked && is_checked(match, view) != query.target.checked) {
         const auto checked = is_checked(match, view);

@@ -103,7 +103,7 @@ private:
         // GTK 4 does not pass a container's state on to what it holds.
         enabled = (enabled || !program_.gtk4) && (node.is(State::sensitive) || node.is(State::enabled));
         const int above = parent;
-        if (auto widget = widget_of(node, enabled); widget && !(owner >= 0 && only_adorns(*widget, widgets_[owner]))) {
+        if (auto widget = widget_of(node, enabled); widget && (owner < 0 || !only_adorns(*widget, widgets_[owner]))) {
             const bool is_container = widget->container != Container::none;
             if (owner >= 0 && !is_container && only_wraps(widgets_[owner], *widget)) {
                 widget->header |= widgets_[owner].header;

@@ -202,7 +202,7 @@ std::optional<NotYet> Guards::keep_single(Aim& aim, const Window& window, const 
     const Point last = last_press_->point - window.box.tl();
     const auto apart = [&](Point point) { return std::max(std::abs(point.x - last.x), std::abs(point.y - last.y)); };
     constexpr int stride = 16;
-    const NotYet too_recent =
+    NotYet too_recent =
         region_fails(Reason::target_changed, "the click before is too recent", last_press_->at + double_click_time);
     // GTK counts a click elsewhere in the same list towards a double click.
     const auto* click = std::get_if<Click>(&plan_.step.action);
