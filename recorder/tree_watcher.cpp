@@ -1,5 +1,7 @@
 #include "recorder/tree_watcher.hpp"
 
+#include <ranges>
+
 #include "base/log.hpp"
 #include "perception/elements/fitting.hpp"
 
@@ -55,8 +57,8 @@ SharedTree Trees::tree(WindowId window, const SharedView& view) const {
 
 bool Trees::is_settled(WindowId window, const View& view, Instant since) const {
     std::optional<size_t> size;
-    for (auto each = trees_.rbegin(); each != trees_.rend(); ++each) {
-        const Tree& tree = **each;
+    for (const auto& each : std::views::reverse(trees_)) {
+        const Tree& tree = *each;
         if (tree.window != window) continue;
         if (tree.at < since || !same_content(*tree.view, view, {})) return false;
         if (size) return size == tree.widgets.size();
