@@ -68,6 +68,8 @@ public:
     /// Waits until the window's program has handled the input delivered so far. `no` if it has not by the deadline;
     /// `unknown`, at once, if it is not known to answer or the window is gone. Handled does not mean painted.
     virtual Answer caught_up(WindowId window, Instant deadline) = 0;
+    /// Whether a program takes every click for itself, as it does while it has a menu or a list open.
+    virtual bool is_pointer_grabbed() { return false; }
 };
 
 class Clipboard {

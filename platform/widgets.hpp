@@ -5,6 +5,9 @@
 
 namespace stillclick {
 
+/// Of a longer text, only this many characters are read.
+inline constexpr size_t longest_value = 10'000;
+
 /// What a widget is that only holds others.
 enum class Container {
     none,
@@ -30,10 +33,12 @@ struct Widget {
     bool checked = false;  ///< or pressed, for a toggle button
     bool password = false;
     bool selected = false;
-    bool header = false;     ///< of a column or a row
-    bool addressed = false;  ///< it is a spreadsheet's cell, whose name is its address
-    bool has_parts = false;  ///< the point within it matters, as in a spin box or a date field
-    bool clipped = false;    ///< a scrolling area or the window's edge hides some of it, and `box` is the rest
+    bool header = false;      ///< of a column or a row
+    bool addressed = false;   ///< it is a spreadsheet's cell, whose name is its address
+    bool has_parts = false;   ///< the point within it matters, as in a spin box or a date field
+    bool clipped = false;     ///< a scrolling area or the window's edge hides some of it, and `box` is the rest
+    bool multi_line = false;  ///< it is a field in which Enter begins a line
+    bool scrolls = false;     ///< it is a container that shows only a part of what it holds
     Container container = Container::none;  ///< a container has the role `area`, and no name
     int parent = -1;                        ///< its index among the window's widgets
 };

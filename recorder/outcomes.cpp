@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "perception/guards/checks.hpp"
 #include "perception/locator/effects.hpp"
 #include "recorder/proof.hpp"
 #include "recorder/step_builder.hpp"
@@ -27,6 +28,13 @@ SharedObservation outcome_frame(const Timeline& timeline, const Observation& bef
     return chosen ? chosen : timeline.before(std::min(until, ended + closing_time));
 }
 
+bool moves_the_selection(const Action& action, bool is_on_selectable) {
+    if (const auto* click = std::get_if<Click>(&action)) return is_on_selectable && click->hold == 0s;
+    constexpr std::array keys{"left", "right", "up", "down", "home", "end", "pageup", "pagedown", "tab"};
+    const auto* press = std::get_if<Press>(&action);
+    return press != nullptr && std::ranges::count(keys, press->chord.key) > 0;
+}
+
 }  // namespace
 
 /// Whether a replay, whose pointer stays where it acted, would see the effect too.
@@ -44,6 +52,20 @@ bool StepBuilder::would_recur(const Effect& effect, const Episode& episode, cons
     return is_proven(effect, episode, open_->before, episode.timeline.before(std::min(until, left)), reader_);
 }
 
+/// A card that was dragged to another lane shows nothing new, so it is checked to be there.
+void StepBuilder::add_place_of_drop(const Episode& episode, const SharedObservation& outcome, Draft& draft) {
+    if (!open_->dropped_on || !open_->dropped_on->is_text() || !open_->target->target.label ||
+        !open_->target->names[0].is_text())
+        return;
+    const Name& name = open_->target->names[0];
+    const Target section{.label = open_->dropped_on->label};
+    const Check check = Shows{{.label = name.label, .within = {section}}};
+    const Query query{.target = std::get<Shows>(check).target,
+                      .label = name.wanted(),
+                      .within = {{section, open_->dropped_on->wanted()}}};
+    if (has_come_about({&check, query}, episode, open_->before, outcome, reader_)) draft.effects.push_back({check});
+}
+
 void StepBuilder::close_step(const Episode& episode, Instant until) {
     if (!open_) return;
     Draft& draft = drafts_.back();
@@ -57,7 +79,8 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
                        came_of_gesture(episode, after, window, mark, open_->place, open_->ended);
             },
         .typed = open_->typed,
-        .scrolled = std::holds_alternative<Scroll>(draft.step.action)};
+        .scrolled = std::holds_alternative<Scroll>(draft.step.action),
+        .without_dialog = without_dialog_};
     draft.effects.clear();
     if (std::holds_alternative<Hover>(draft.step.action) || !sends_input(draft.step.action)) return;
 
@@ -72,6 +95,14 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
         }
     }
     std::vector<Effect> effects = effects_between(*open_->before, after, namer_, hints);
+    if (moves_the_selection(draft.step.action, open_->selects) && after.views.contains(draft.window) &&
+        open_->before->views.contains(draft.window)) {
+        const bool has_name = open_->target && open_->target->target.label;
+        indicators_.learn(*episode.sight(*open_->before, draft.window).tree, *episode.sight(after, draft.window).tree,
+                          has_name ? open_->target->names[0].text : "", reader_);
+    }
+    std::erase_if(effects, [&](const Effect& effect) { return effect.name && indicators_.include(*effect.name); });
+    add_place_of_drop(episode, outcome, draft);
     // Keys that come hard on one another may be answered together, and a replay would see each answer in its turn.
     const std::string typed = normalised(open_->typed);
     const auto is_part_of_echo = [&](const Effect& effect) {

@@ -13,6 +13,12 @@ Draft& StepBuilder::add_pointer_step(const Episode& episode, const Pointing& poi
     const Element* under = episode.sight(*pointing.frame, window.id).tree->at(pointing.point);
     open.is_in_text = under != nullptr && under->role == Role::text && !under->has_parts &&
                       !pointing.frame->view(window).is_one_line(under->box);
+    const bool is_plain_text =
+        pointing.subject.point_matters && !pointing.subject.match.framed && !pointing.subject.match.label.empty();
+    open.selects = under != nullptr && under->role != Role::area
+                       ? under->role == Role::item || under->role == Role::text
+                       : is_plain_text;
+    open.target = description;
     if (pointing.subject.match.toggle) open.toggled = pointing.subject.match;
     Draft& draft = begin_step(episode, action(description.target), pointing.frame, window, std::move(open));
     draft.step.region = description.region;
@@ -150,6 +156,7 @@ void StepBuilder::add(const Episode& episode, const Dragged& dragged) {
         keep(draft, *drop);
     }
     open_->place = grown({dragged.to, Size(1, 1)}, 8, 8);
+    if (drop && !drop->names.empty()) open_->dropped_on = drop->names.front();
 }
 
 }  // namespace stillclick

@@ -65,7 +65,17 @@ bool is_proven(const Effect& effect, const Episode& episode, const SharedObserva
     RecordedSensors sensors(episode, reader);
     const Probe probe{&effect.check, {.target = {.label = effect.name->label}, .label = effect.name->wanted()}};
     const auto holds_in = [&](const SharedObservation& frame) {
-        return evaluate(probe, {frame->app_windows(), {before.get()}}, sensors, {frame, Effort::shapes}).holds;
+        const Effort effort = std::holds_alternative<Absent>(effect.check) ? Effort::meaning : Effort::shapes;
+        return evaluate(probe, {frame->app_windows(), {before.get()}}, sensors, {frame, effort}).holds;
+    };
+    return holds_in(after) && !holds_in(before);
+}
+
+bool has_come_about(const Probe& probe, const Episode& episode, const SharedObservation& before,
+                    const SharedObservation& after, Reader& reader) {
+    RecordedSensors sensors(episode, reader);
+    const auto holds_in = [&](const SharedObservation& frame) {
+        return evaluate(probe, {frame->app_windows()}, sensors, {frame, Effort::meaning}).holds;
     };
     return holds_in(after) && !holds_in(before);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "perception/guards/checks.hpp"
 #include "perception/locator/effects.hpp"
 #include "recorder/pointing.hpp"
 
@@ -17,5 +18,9 @@ bool is_proven(const Effect& effect, const Episode& episode, const SharedObserva
 
 /// Whether a replay could tell that the field has the focus.
 bool shows_the_focus(const Sight& sight, const Rect& field);
+
+/// Whether the check, taken as one of a state, holds in the later frame and not in the earlier.
+bool has_come_about(const Probe& probe, const Episode& episode, const SharedObservation& before,
+                    const SharedObservation& after, Reader& reader);
 
 }  // namespace stillclick

@@ -30,6 +30,8 @@ Draft& StepBuilder::begin_step(const Episode& episode, Action action, const Shar
                   .in_popup = !is_titled(window),
                   .screenshot = pictures_.add_screenshot(*sight.view)};
     draft.window = window.id;
+    if (!sight.tree->has_dialog()) without_dialog_[window.id] = sight.tree;
+    std::erase_if(without_dialog_, [&](const auto& entry) { return frame->window(entry.first) == nullptr; });
     draft.notes.pointer = episode.timeline.pointer_at(frame->at) - window.box.tl();
     titles_.insert(draft.step.window->source());
     open.began_early = open_ && open_->ended_early;

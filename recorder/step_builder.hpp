@@ -2,6 +2,7 @@
 
 #include "perception/locator/effects.hpp"
 #include "recorder/draft.hpp"
+#include "recorder/indicators.hpp"
 #include "recorder/pointing.hpp"
 #include "recorder/record.hpp"
 
@@ -50,7 +51,10 @@ private:
         std::string typed;
         std::optional<Match> toggled;
         SharedObservation unhovered;
-        bool is_in_text = false;   ///< the pointer acted in an editor
+        bool is_in_text = false;  ///< the pointer acted in an editor
+        bool selects = false;     ///< it only moves the caret or the selection
+        std::optional<Description> target;
+        std::optional<Name> dropped_on;
         bool began_early = false;  ///< the app was still answering the step before
         bool ended_early = false;  ///< or this one, when the next came
     };
@@ -69,6 +73,7 @@ private:
 
     // outcomes.cpp
     void close_step(const Episode& episode, Instant until);
+    void add_place_of_drop(const Episode& episode, const SharedObservation& outcome, Draft& draft);
     bool would_recur(const Effect& effect, const Episode& episode, const SharedObservation& outcome, Instant until);
 
     // pointer_steps.cpp
@@ -108,6 +113,8 @@ private:
     std::vector<Draft> drafts_;
     std::optional<Open> open_;
     std::set<std::string> titles_;  ///< that the script has named so far
+    std::map<WindowId, SharedTree> without_dialog_;
+    Indicators indicators_;
 
     struct Field {
         WindowId window = 0;

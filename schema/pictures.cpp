@@ -50,6 +50,7 @@ std::string encode_notes(const Notes& notes) {
             {"target", noted.target}, {"region", encoded(noted.region)}, {"point", {noted.point.x, noted.point.y}}};
         if (!noted.box.empty())
             entry.update({{"box", encoded(noted.box)}, {"label", encoded(noted.label)}, {"twins", noted.twins}});
+        if (noted.belongs) entry["belongs"] = true;
     }
     for (const Rect& area : notes.live) json["live"].push_back(encoded(area));
     if (notes.pointer) json["pointer"] = {notes.pointer->x, notes.pointer->y};
@@ -70,7 +71,7 @@ Notes decode_notes(std::string_view json) try {
         const Json none{0, 0, 0, 0};
         notes.targets.push_back({entry.at("target"), decoded_box(entry.at("region")), decoded_point(entry.at("point")),
                                  decoded_box(entry.value("box", none)), decoded_box(entry.value("label", none)),
-                                 entry.value("twins", size_t{1})});
+                                 entry.value("twins", size_t{1}), entry.value("belongs", false)});
     }
     for (const Json& area : root.value("live", Json::array())) notes.live.push_back(decoded_box(area));
     if (const auto pointer = root.find("pointer"); pointer != root.end()) {

@@ -27,6 +27,7 @@ struct NotedTarget {
     Rect box;     ///< this and the rest only for a target that its accessible name picks out, and its shapes do not
     Rect label;
     size_t twins = 1;
+    bool belongs = false;  ///< its `near` picks it out as a written one would, however the two stand
     bool operator==(const NotedTarget&) const = default;
 };
 

@@ -123,6 +123,8 @@ std::string_view name_of(const Action& action) {
     return names.at(action.index());
 }
 
+bool Target::operator==(const Target& other) const = default;
+
 std::string describe(const Label& label) {
     return std::visit(Overloaded{[](const Pattern& text) { return normalised(text.source()); },
                                  [](const Picture& picture) { return "image " + picture.file; }},
@@ -135,6 +137,8 @@ std::string describe(const Target& target) {
     if (target.role) words.emplace_back(target.role == Role::text ? "text field" : name_of(*target.role));
     if (target.label) words.push_back(describe(*target.label));
     if (!target.near.empty()) words.push_back("near " + all_of(target.near));
+    if (target.under) words.push_back("under " + describe(*target.under));
+    for (const Target& container : target.within) words.push_back("within " + describe(container));
     if (target.nth) words.push_back(fmt::format("(number {})", *target.nth));
     if (target.at) words.push_back(fmt::format("at {}, {}", target.at->x, target.at->y));
     return fmt::format("{}", fmt::join(words, " "));

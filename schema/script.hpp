@@ -36,11 +36,13 @@ using Label = std::variant<Pattern, Picture>;
 struct Target {
     std::optional<Label> label;  ///< `text` or `image`
     std::optional<Role> role;
-    std::vector<Label> near;      ///< what stands in its row or next to it; all of these must
+    std::vector<Label> near;      ///< the captions that it belongs with; all of these must be
+    std::optional<Label> under;   ///< the heading of its column or section, or its parent in a tree
+    std::vector<Target> within;   ///< containers that it lies in
     std::optional<int> nth;       ///< which of several twins, in reading order from 1
     std::optional<bool> checked;  ///< whether it is ticked
     std::optional<Point> at;      ///< the point to act on, from its top left corner
-    bool operator==(const Target&) const = default;
+    bool operator==(const Target& other) const;
 };
 
 // Checks: what `expect`, `then` and `context` hold.
@@ -228,8 +230,8 @@ struct Step {
 /// The account that the app must show. In `place`, the variable `${account}` stands for the name.
 struct Account {
     Template name;
-    /// `account_in`: the title of a window, text in one, or a command that prints the name. If absent, the name may
-    /// stand anywhere as a whole word.
+    /// `account_in`: the title of a window, text in one, or a command that prints the name. If absent, the name
+    /// counts only where it plainly is that of the signed-in account.
     std::optional<std::variant<WindowOpen, Shows, CommandSucceeds>> place;
     bool operator==(const Account&) const = default;
 };

@@ -61,7 +61,7 @@ public:
         if (walker_.baseline) walker_.baseline(looks);
     }
 
-    void operator()(const Target& target) const { each(target.label, target.near); }
+    void operator()(const Target& target) const { each(target.label, target.near, target.under, target.within); }
     void operator()(const Point& /*point*/) const {}
     void operator()(const Pattern& text) const { variables(text.variables()); }
     void operator()(const Template& text) const { variables(text.variables()); }

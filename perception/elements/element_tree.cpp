@@ -50,6 +50,10 @@ void ElementTree::nest() {
     }
 }
 
+bool ElementTree::has_dialog() const {
+    return std::ranges::count(elements_, Container::dialog, &Element::container) > 0;
+}
+
 const Element* ElementTree::at(Point point) const {
     return best_of(
         elements_,
@@ -81,6 +85,17 @@ const Element* ElementTree::owner_of(const Rect& mark) const {
 const Element* ElementTree::around(const Rect& box, Container kind) const {
     return best_of(
         elements_, [&](const Element& each) { return each.container == kind && lies_in(box, each.box); }, area_of);
+}
+
+std::vector<const Element*> ElementTree::containers_around(const Rect& box) const {
+    std::vector<const Element*> found;
+    for (const Element& element : elements_) {
+        if (element.is_container() && !element.covered && lies_in(box, element.box)) found.push_back(&element);
+    }
+    // Of two with one box, a row or a list says more than a group.
+    std::ranges::stable_sort(
+        found, {}, [](const Element* each) { return std::pair(area_of(*each), each->container == Container::group); });
+    return found;
 }
 
 const Element* ElementTree::parent_of(const Element& element) const {

@@ -18,6 +18,8 @@ public:
     const std::vector<Widget>& widgets() const { return widgets_; }
     const std::vector<Element>& elements() const { return elements_; }
     bool is_accessible() const { return !widgets_.empty(); }
+    /// Whether a dialog is open within the window.
+    bool has_dialog() const;
 
     /// The accessible element that a click at this point reaches. A label gives way to the control around it.
     const Element* at(Point point) const;
@@ -28,6 +30,8 @@ public:
     /// The innermost container of that kind around the box.
     const Element* around(const Rect& box, Container kind) const;
     const Element* parent_of(const Element& element) const;
+    /// All containers around the box, innermost first.
+    std::vector<const Element*> containers_around(const Rect& box) const;
     /// The elements that lie in the box, are not covered and are no containers.
     std::vector<const Element*> within(const Rect& box) const;
 

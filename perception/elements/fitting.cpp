@@ -122,6 +122,25 @@ void align_with_parents(std::vector<Widget>& widgets) {
     }
 }
 
+/// Rows that are out by a few pixels would lend their names to their neighbours, however well the rest fits.
+void drop_misplaced_lists(std::vector<Widget>& widgets, const View& view) {
+    for (int index = 0; index < std::ssize(widgets); ++index) {
+        if (widgets[index].container != Container::list) continue;
+        const std::span<Widget> list = subtree(widgets, index);
+        const std::vector<Rect> probes = probes_of(list, view);
+        const auto cuts_a_line = [&](const Rect& probe) {
+            return std::ranges::any_of(view.layout().marks, [&](const Mark& mark) {
+                const Rect part = mark.box & probe;
+                return mark.box.height < probe.height && 2 * part.width > mark.box.width &&
+                       4 * part.height > mark.box.height && 4 * part.height < 3 * mark.box.height;
+            });
+        };
+        if (probes.size() < least_probes || 2 * std::ranges::count_if(probes, cuts_a_line) < std::ssize(probes))
+            continue;
+        for (Widget& widget : list) widget.box = {};
+    }
+}
+
 }  // namespace
 
 bool holds_whole_marks(const Rect& box, const View& view) {
@@ -143,6 +162,7 @@ std::vector<Widget> fitted(std::vector<Widget> widgets, const View& view) {
     const std::span<Widget> shown =
         dialog == widgets.end() ? widgets : subtree(widgets, static_cast<int>(dialog - widgets.begin()));
     if (quality({}, probes_of(shown, view), view) < least_fit) return {};
+    drop_misplaced_lists(widgets, view);
     for (Widget& widget : widgets) widget.box &= view.whole();
     return widgets;
 }

@@ -5,6 +5,12 @@
 
 namespace stillclick {
 
+/// A text or an icon that tells a target from its twins.
+struct Anchor {
+    Rect box;
+    Label label;  ///< what the script calls it
+};
+
 /// Something in a window that could be a target.
 struct Match {
     Rect box;    ///< all of it, as far as can be seen
@@ -13,7 +19,7 @@ struct Match {
     bool framed = false;              ///< its label stands in the middle of a panel, as a button's does
     std::optional<Widget> widget;     ///< what the toolkit says of it
     std::string_view how = "shapes";  ///< the means by which its label was proven
-    std::vector<Rect> anchors;        ///< the marks that tell it from its twins
+    std::vector<Anchor> anchors;
 };
 
 /// The button, check box or plain text that this mark is the label of.

@@ -130,8 +130,9 @@ int colour_distance(const Colour& a, const Colour& b) {
 bool same_place(const Rect& a, const Rect& b) { return encloses(grown(a, 2, 2), b) && encloses(grown(b, 2, 2), a); }
 
 Rect footprint(const Rect& mark, const View& view) {
-    constexpr int widest_space = 16;
-    return grown(mark, std::clamp(mark.height, 6, widest_space), 2) & view.whole();
+    constexpr int beside_an_icon = 16;
+    const int reach = std::max(6, mark.width > 2 * mark.height ? mark.height : std::min(mark.height, beside_an_icon));
+    return grown(mark, reach, 2) & view.whole();
 }
 
 bool equal_in(const View& a, const View& b, const Rect& box) {

@@ -29,24 +29,27 @@ public:
     }
 
     CheckResult operator()(const Absent& /*check*/) const {
-        // Recorded glyphs that were there before the input and are nowhere now have gone. Anything else takes reading.
+        if (scope_.windows.empty()) return {.holds = !scope_.earlier.empty(), .seen = "no window to look in"};
+        // Other glyphs may say the same, so shapes alone never prove it.
+        if (round_.effort == Effort::shapes) return {.seen = "nothing sure yet"};
         const bool was_seen =
             !scope_.earlier.empty() && std::ranges::any_of(scope_.earlier[0]->views, [&](auto& entry) {
                 return !find(query_, *entry.second, nullptr).matches.empty();
             });
-        if (!was_seen && round_.effort == Effort::shapes) return {.seen = "nothing sure yet"};
+        Query query = query_;
+        query.doubts_all = true;
         for (const Window* window : scope_.windows) {
             for (const Window* cover : seen_.covers(*window, bounds(window->pixels))) {
                 if (window->kind == WindowKind::screen) break;
                 if (!cover->ours || was_seen) return {.seen = describe(*cover) + ", which may hide it"};
             }
-            const auto recognizers = was_seen ? std::nullopt : sensors_.recognizers(round_, *window);
-            const Finding finding = find(query_, seen_.view(*window), pointer_to(recognizers));
-            const auto fits = [&](const Match& match) { return is_as_ticked(match, seen_.view(*window)); };
+            const Finding finding = find(query, seen_.view(*window), pointer_to(sensors_.recognizers(round_, *window)));
+            const auto fits = [&](const Match& match) {
+                return !query.target.checked || is_checked(match, seen_.view(*window)) != !*query.target.checked;
+            };
             if (std::ranges::any_of(finding.matches, fits)) return {.seen = "it in " + describe(*window)};
             if (!finding.doubtful.empty()) return {.seen = "text that may be it in " + describe(*window)};
         }
-        if (scope_.windows.empty() && scope_.earlier.empty()) return {.seen = "no window to look in"};
         return {.holds = true};
     }
 
@@ -118,13 +121,14 @@ private:
         if (scope_.earlier.empty() || query_.target.checked) return {};
         return [this, &window](const Rect& mark) {
             const View& view = seen_.view(window);
-            const Ink ink = view.ink(mark);
             return std::ranges::any_of(scope_.earlier, [&](const Observation* then) {
                 // A text of several marks is like no single mark, and is not new for that.
                 const auto was = then->views.find(window.id);
                 const bool stood_there =
                     was != then->views.end() && equal_in(*was->second, view, footprint(mark, view));
-                return (!stood_there || view.marks_like(ink).size() > 1) && is_new(ink, view, *then, window.id);
+                // To have come to a place is new enough.
+                const bool is_placed = query_.under || !query_.within.empty();
+                return !stood_there && (is_placed || is_new(view.ink(mark), view, *then, window.id));
             });
         };
     }
@@ -166,8 +170,7 @@ private:
         if (query_.target.checked || std::ranges::any_of(query_.label->looks, is_as_strong)) return false;
         if (!thinking) return true;
         const ElementTree& tree = sensors_.tree(seen_, window);
-        const auto is_open = [](const Element& each) { return each.container == Container::dialog; };
-        if (std::ranges::none_of(tree.elements(), is_open)) return same_theme(*query_.label->looks.back().view, view);
+        if (!tree.has_dialog()) return same_theme(*query_.label->looks.back().view, view);
         const Element* element = tree.at(centre(match.label));
         return element == nullptr || tree.around(match.label, Container::dialog) == nullptr;
     }
@@ -250,13 +253,8 @@ std::vector<Precondition> preconditions_of(const Match& match, const Query& quer
     const SharedView& view = seen.views.at(window.id);
     std::vector<Precondition> preconditions;
     if (!match.label.empty()) preconditions.push_back({window.id, view, match.label, query.target.label, match.how});
-    for (size_t index = 0; index < match.anchors.size(); ++index) {
-        if (match.anchors[index].empty()) continue;
-        // A field that was found by its caption has that as one more anchor.
-        const bool is_caption = index >= query.target.near.size();
-        preconditions.push_back({window.id, view, match.anchors[index],
-                                 is_caption ? query.target.label : query.target.near[index], match.how});
-    }
+    for (const Anchor& anchor : match.anchors)
+        preconditions.push_back({window.id, view, anchor.box, anchor.label, match.how});
     if (match.toggle) preconditions.push_back({window.id, view, match.toggle->box});
     return preconditions;
 }

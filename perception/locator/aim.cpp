@@ -38,6 +38,9 @@ std::optional<Aim> by_label(const Recorded& recorded, const Match& match, const 
         aim.point.y = std::clamp(aim.point.y, match.label.y, match.label.br().y);
         return aim;
     }
+    // At another scale marks are cut otherwise, but the toolkit knows how far the thing reaches.
+    if (aim.scale != 1 && match.widget && touches(recorded.match.box, was) && match.widget->box.contains(aim.point))
+        return aim;
     // Beside the label: on its button, or further along its row.
     if (recorded.match.framed) {
         if (!touches(match.box, aim.point)) aim.point = centre(match.label);

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "perception/locator/find.hpp"
+#include "perception/locator/headings.hpp"
 
 namespace stillclick {
 namespace {
@@ -44,14 +45,25 @@ public:
     std::optional<Description> describe(bool anchored) {
         if (label_ && label_->fleeting) return {};
         if (needs_caption() || anchored) add_caption(anchored);
+        if (element_) add_column();
         if (anchors_.empty() && element_) add_identifier();
+        if (anchors_.empty()) add_lone_row();
         if (target_.role == Role::area && !is_unique(anchors_)) add_title();
         if (!is_unique(anchors_)) add_role();
         if (!is_unique(anchors_) && element_) add_own_name();
         if (!is_unique(anchors_)) add_row();
         if (!is_unique(anchors_)) add_headings();
+        const auto is_in_its_row = [&](const Name& name) {
+            return !name.look.view || in_row(name.look.box, match_.box);
+        };
+        if (!anchors_.empty() &&
+            ((!label_ && std::ranges::none_of(anchors_, is_in_its_row)) || !belongs_with(anchors_)))
+            prefer_own_caption();
+        if (!is_unique(anchors_)) prefer_own_caption();
         if (!is_unique(anchors_)) add_count();
-        return proven(anchors_);
+        auto made = proven(anchors_);
+        if (made && !anchors_.empty()) made->noted.belongs = belongs_with(anchors_);
+        return made;
     }
 
 private:
@@ -59,6 +71,7 @@ private:
         Description made{target_, region_, anchors};
         for (const Name& anchor : anchors) made.target.near.push_back(anchor.label);
         if (label_) made.names.insert(made.names.begin(), *label_);
+        if (heading_) made.names.push_back(*heading_);
         made.noted = {.region = region_, .point = point_};
         return made;
     }
@@ -81,6 +94,16 @@ private:
     }
 
     bool is_unique(const std::vector<Name>& anchors) const { return proven(anchors).has_value(); }
+
+    /// Whether a script that was written by hand would find it by these.
+    bool belongs_with(const std::vector<Name>& anchors) const {
+        const Recognizers recognizers{namer_.reader, [&]() -> auto& { return *sight_.tree; }};
+        return std::ranges::all_of(anchors, [&](const Name& anchor) {
+            const Finding finding = find_described(described({anchor}).query(), view_, &recognizers);
+            return std::ranges::any_of(finding.matches,
+                                       [&](const Match& each) { return region_.contains(centre(each.box)); });
+        });
+    }
 
     Finding search(const std::vector<Name>& anchors) const {
         Query tried = described(anchors).query();
@@ -107,7 +130,8 @@ private:
         std::vector<Name> names;
         for (const Rect& mark : marks) {
             Name name = namer_.name(sight_.view, mark, *sight_.tree);
-            if (!name.fleeting) names.push_back(std::move(name));
+            // A twin says nothing of which is meant.
+            if (!name.fleeting && name.label != target_.label) names.push_back(std::move(name));
         }
         return names;
     }
@@ -178,6 +202,64 @@ private:
         if (label_ || element_->name.empty()) return;
         const Name name = namer_.name(element_->name, {});
         if (!name.fleeting && is_unique({name})) anchors_ = {name};
+    }
+
+    /// What merely stands near it today may be the caption of the next card. Its own goes wherever it does.
+    void prefer_own_caption() {
+        if (target_.role == Role::area) return;
+        const int reach = 12 * view_.line_height();
+        const auto is_in_reach = [&](const Rect& mark) {
+            return in_row(mark, match_.box) || cv::norm(gap(mark, match_.box)) <= reach;
+        };
+        std::vector<Name> names =
+            named(neighbours([&](const Rect& mark) { return is_in_reach(mark) && !match_around(view_, mark).framed; }));
+        std::ranges::stable_partition(names, [](const Name& name) { return starts_with_letter(name.text); });
+        const auto own = std::ranges::find_if(
+            names, [&](const Name& name) { return name.is_text() && is_unique({name}) && belongs_with({name}); });
+        if (own != names.end()) anchors_ = {*own};
+    }
+
+    /// A cell goes by its column too, unless it is in the first, which holds what its row is known by.
+    void add_column() {
+        const ElementTree& tree = *sight_.tree;
+        const Element* heading = column_heading_of(match_.box, tree);
+        if (heading == nullptr || element_->addressed || element_->header) return;
+        const std::vector<const Element*> cells = tree.within(tree.around(match_.box, Container::list)->box);
+        const auto is_before_it = [&](const Element* cell) {
+            return cell->spelled && !cell->header && in_row(cell->box, match_.box) &&
+                   centre(cell->box).x < heading->box.x;
+        };
+        if (element_->role != Role::item || std::ranges::none_of(cells, is_before_it)) return;
+        heading_ = namer_.name(sight_.view, heading->label, tree);
+        target_.under = heading_->label;
+        if (heading_->is_text() && !heading_->fleeting && !search({}).matches.empty()) return;
+        heading_.reset();
+        target_.under.reset();
+    }
+
+    /// A button after a text may be that of a row which happens to be the only one. Those along the window's top and
+    /// bottom are of a bar.
+    void add_lone_row() {
+        const bool is_button = element_ ? element_->role == Role::button : match_.framed;
+        const Rect middle = grown(view_.whole(), 0, -2 * view_.line_height());
+        if (!is_button || !label_ || !is_unique({}) || sight_.tree->around(match_.box, Container::bar) != nullptr)
+            return;
+        const auto is_off_its_row = [&](const Mark& mark) { return wordy(mark.box) && !in_row(mark.box, match_.box); };
+        if (!encloses(middle, match_.box) && std::ranges::any_of(view_.layout().marks, is_off_its_row)) return;
+        const Rect within = container();
+        std::vector<Rect> texts;
+        for (const Element* each : sight_.tree->within(within)) {
+            if (!in_row(each->box, match_.box) || each->box.x >= match_.box.x) continue;
+            if (each->role == Role::text || each->role == Role::combobox) return;
+            const bool is_text = each->role == Role::label && (each->accessible ? each->spelled : wordy(each->label));
+            if (is_text && !overlaps_any(sight_.live, each->label)) texts.push_back(each->label);
+        }
+        std::ranges::sort(texts, {}, &Rect::x);
+        for (const Name& name : named(texts)) {
+            if (!name.is_text() || !is_unique({name}) || !belongs_with({name})) continue;
+            anchors_ = {name};
+            return;
+        }
     }
 
     /// Binds what is in a row or on a card to the text that identifies that: a name before a price or a date. In a list
@@ -289,6 +371,7 @@ private:
     Rect region_;
     Target target_;
     std::optional<Name> label_;
+    std::optional<Name> heading_;
     std::vector<Name> anchors_;
 };
 
@@ -298,7 +381,8 @@ Query Description::query() const {
     Query made{.target = target};
     auto name = names.begin();
     if (target.label) made.label = name++->wanted();
-    for (; name != names.end(); ++name) made.near.push_back(name->wanted());
+    while (made.near.size() < target.near.size()) made.near.push_back(name++->wanted());
+    if (target.under) made.under = name->wanted();
     return made;
 }
 
@@ -309,7 +393,8 @@ Query Description::query(const SharedView& view, const std::vector<Rect>& live) 
                             .live = live,
                             .match = {noted.box, noted.label},
                             .twins = noted.twins,
-                            .point = noted.point});
+                            .point = noted.point,
+                            .belongs = noted.belongs});
     return made;
 }
 

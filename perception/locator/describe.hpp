@@ -9,7 +9,7 @@ namespace stillclick {
 struct Description {
     Target target;
     Rect region;
-    std::vector<Name> names;  ///< its label, if it has one, and then what it is near
+    std::vector<Name> names;  ///< its label, what it is near and what it is under, as far as it has those
     NotedTarget noted;
 
     /// How the player would look for it, once it is attached to its recording.

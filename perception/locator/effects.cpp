@@ -98,6 +98,10 @@ std::vector<Rect> appeared_in(const Window& window, const Observation& before, c
     const SharedTree tree = hints.tree(after, window);
     const SharedTree tree_before = was != nullptr && was->ours ? hints.tree(before, *was) : nullptr;
     if (tree_before && tree_before->is_accessible()) add_new_texts(marks, *tree, *tree_before);
+    if (tree_before && tree_before->has_dialog() && hints.without_dialog.contains(window.id)) {
+        std::erase_if(
+            marks, [&](const Rect& mark) { return is_scenery(mark, *tree, hints.without_dialog.at(window.id).get()); });
+    }
     std::erase_if(marks, [&, appeared = marks.size()](const Rect& mark) {
         // One glyph that no toolkit vouches for is as likely a piece of something else, unless it is all that is new.
         const bool is_stray =
@@ -148,6 +152,22 @@ bool is_restyled(const Name& name, const Observation& before, WindowId window, R
     });
 }
 
+/// Such as the value or the address of the selected cell, which a bar repeats.
+bool repeats_a_cell(const Name& name, const Observation& before, const ElementTree& now, WindowId window,
+                    const EffectHints& hints) {
+    const Window* was = before.window(window);
+    if (!name.is_text() || was == nullptr || !was->ours || now.around(name.look.box, Container::list) != nullptr)
+        return false;
+    const Element* owner = now.owner_of(name.look.box);
+    if (owner != nullptr && owner->role != Role::text) return false;
+    const auto is_its_cell = [&](const Element& each) {
+        return each.addressed && (each.name == name.text || each.value == name.text);
+    };
+    return std::ranges::any_of(hints.tree(before, *was)->elements(), is_its_cell) ||
+           std::ranges::any_of(now.elements(),
+                               [&](const Element& each) { return each.addressed && each.name == name.text; });
+}
+
 std::vector<Effect> texts_appeared(const Observation& before, const Observation& after, const Namer& namer,
                                    const EffectHints& hints) {
     std::vector<Effect> texts;
@@ -165,6 +185,8 @@ std::vector<Effect> texts_appeared(const Observation& before, const Observation&
             const Element* under = tree->at(centre(mark));
             if (!name.is_text() && tree->is_accessible() && (under == nullptr || under->role != Role::area)) continue;
             if (is_restyled(name, before, window->id, namer.reader)) continue;
+            if (name.text != normalised(hints.typed) && repeats_a_cell(name, before, *tree, window->id, hints))
+                continue;
             texts.push_back(shown(*window, std::move(name)));
             // One entry shows that a menu has opened; the others may come and go.
             if (!is_titled(*window)) break;
@@ -213,6 +235,14 @@ std::vector<Effect> effects_between(const Observation& before, const Observation
     std::vector<Effect> effects;
     add_windows(effects, before, after, namer);
     std::vector<Effect> texts = texts_appeared(before, after, namer, hints);
+    // Where a window tells that the step has worked, the captions and rulers of a whole new view add nothing.
+    if (!effects.empty() && texts.size() > 2 * most_texts) {
+        std::erase_if(texts, [&](const Effect& effect) {
+            const bool says_an_amount = has_digit(effect) && effect.name->text.size() > 3;
+            return before.window(effect.window) != nullptr && !says_an_amount &&
+                   rank_of(effect.name->look.box, *hints.tree(after, *after.window(effect.window))) > 0;
+        });
+    }
     choose(texts, effects.empty());
     effects.insert(effects.end(), texts.begin(), texts.end());
     if (effects.empty() && !hints.scrolled) {

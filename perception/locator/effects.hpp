@@ -18,6 +18,8 @@ struct EffectHints {
     std::function<bool(const Window&, const Rect&)> counts;
     std::string typed;
     bool scrolled = false;  ///< which rows come into sight depends on the look, and is no effect
+    /// Each window as it last was with no dialog in it. A toolkit does not tell of what lies behind one.
+    std::map<WindowId, SharedTree> without_dialog;
 };
 
 /// What an input did: the windows that opened or closed, and a few of the texts that appeared. Where nothing did,

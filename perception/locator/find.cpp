@@ -7,8 +7,11 @@
 
 #include "base/text.hpp"
 #include "perception/locator/blanks.hpp"
+#include "perception/locator/headings.hpp"
 #include "perception/locator/nearness.hpp"
 #include "perception/locator/placement.hpp"
+#include "perception/locator/resemblance.hpp"
+#include "perception/vision/colour.hpp"
 #include "perception/vision/compare.hpp"
 
 namespace stillclick {
@@ -18,7 +21,9 @@ namespace {
 std::vector<Rect> masks_of(const Recorded& recorded) {
     std::vector<Rect> masks = recorded.live;
     std::erase_if(masks, [&](const Rect& mask) {
-        return mask.width > 3 && (overlaps(mask, recorded.match.label) || overlaps_any(recorded.match.anchors, mask));
+        const auto is_in_it = [&](const Anchor& anchor) { return overlaps(anchor.box, mask); };
+        return mask.width > 3 &&
+               (overlaps(mask, recorded.match.label) || std::ranges::any_of(recorded.match.anchors, is_in_it));
     });
     return masks;
 }
@@ -28,6 +33,19 @@ bool shows_the_recording(const Recorded& recorded, const View& view) {
     const std::vector<Rect> masks = masks_of(recorded);
     return masks.empty() ? view.is_copy_of(*recorded.view)
                          : differences(recorded.view->pixels(), view.pixels(), masks).empty();
+}
+
+/// An empty field has no marks, so the rest of the window may be the same without it.
+bool has_lost_its_outline(const Recorded& recorded, const View& view) {
+    const auto is_flat = [](const Image& pixels) {
+        cv::Scalar mean;
+        cv::Scalar deviation;
+        cv::meanStdDev(pixels, mean, deviation);
+        return cv::norm(deviation) < 1;
+    };
+    const Rect around = grown(recorded.match.box, 3, 3) & view.whole();
+    return recorded.match.label.empty() && !around.empty() && is_flat(view.pixels()(around)) &&
+           !is_flat(recorded.view->pixels()(around & recorded.view->whole()));
 }
 
 Finding as_recorded(const Recorded& recorded, std::string_view how) {
@@ -69,11 +87,16 @@ void keep_role(Finding& finding, const Query& query, const View& view) {
     // A flat button cannot be told from plain text by its pixels, so there the role only chooses between twins. That
     // is not enough if the recording had such a twin: it would be all that is left once the target has gone.
     const bool had_twin = query.recorded && find_label(*query.label, *query.recorded->view, nullptr).size() > 1;
-    const bool any = std::ranges::any_of(finding.matches, [&](const Match& t) { return has_role(t, role, view); });
+    // What was recorded as a button by its looks, such as a scroll bar's arrow, is one whatever the toolkit calls it.
+    const bool goes_by_looks =
+        role == Role::button && query.recorded && query.recorded->match.framed && !query.recorded->needs_tree;
+    const auto fits = [&](const Match& match) {
+        return has_role(match, role, view) || (goes_by_looks && match.framed && match.how == "shapes");
+    };
+    const bool any = std::ranges::any_of(finding.matches, fits);
     const bool visible = role == Role::checkbox || role == Role::radio || role == Role::text;
-    turn_down(finding, query, fmt::format("it is no {}", name_of(role)), [&](const Match& match) {
-        return !has_role(match, role, view) && (any || had_twin || visible || match.widget);
-    });
+    turn_down(finding, query, fmt::format("it is no {}", name_of(role)),
+              [&](const Match& match) { return !fits(match) && (any || had_twin || visible || match.widget); });
 }
 
 size_t words_on(const Match& button, const View& view) {
@@ -89,6 +112,9 @@ void find_labelled(Finding& finding, const Query& query, const View& view, const
         }
         finding.matches.push_back(match_for(sighting, view, recognizers));
     }
+    if (query.doubts_all && recognizers != nullptr && query.label->text && finding.matches.empty() &&
+        finding.doubtful.empty())
+        finding.doubtful = places_resembling(*query.label->text, *recognizers);
     // A heading with a button's text was in another font when recorded, and so needed no telling apart then.
     const auto is_same_kind = [&](const Match& match) { return match.framed == query.recorded->match.framed; };
     if (recognizers != nullptr && query.recorded && !query.recorded->match.box.empty() &&
@@ -104,13 +130,60 @@ void find_labelled(Finding& finding, const Query& query, const View& view, const
     }
 }
 
+/// What is in doubt goes through the same test as what is sure, and stays in doubt if it passes.
+void keep_only(Finding& finding, const Query& query, const std::string& why, const auto& narrowing) {
+    if (finding.matches.empty() && finding.doubtful.empty()) return;
+    std::vector<Match> all = finding.matches;
+    for (const Rect& box : finding.doubtful) all.push_back({.box = box, .label = box});
+    Narrowed narrowed = narrowing(all);
+    std::erase_if(narrowed.kept, [&](const Match& match) {
+        if (std::ranges::count(finding.doubtful, match.box) == 0) return false;
+        narrowed.doubtful.push_back(match.box);
+        return true;
+    });
+    const auto is_kept = [&](const Rect& box) { return std::ranges::count(narrowed.kept, box, &Match::box) > 0; };
+    std::erase_if(narrowed.doubtful, is_kept);
+    turn_down(finding, query, why, [&](const Match& match) { return !is_kept(match.box); });
+    finding.matches = std::move(narrowed.kept);
+    finding.doubtful = std::move(narrowed.doubtful);
+}
+
+/// A text stands for the section that it is in.
+Narrowed matches_within(const std::vector<Match>& matches, const Query& container, const View& view,
+                        const Recognizers* recognizers) {
+    Narrowed narrowed;
+    if (recognizers == nullptr) return narrowed;
+    const Finding found = find_described(container, view, recognizers);
+    const auto lies_in = [&](const Match& match, const Rect& box) {
+        return (view.is_one_line(box) && !box.contains(centre(match.box)) ? section_of(box, recognizers->tree()) : box)
+            .contains(centre(match.box));
+    };
+    for (const Match& match : matches) {
+        const auto holder = std::ranges::find_if(
+            found.matches, [&](const Match& each) { return each.box != match.box && lies_in(match, each.box); });
+        if (holder != found.matches.end()) {
+            narrowed.kept.push_back(match);
+            if (!holder->label.empty() && container.target.label)
+                narrowed.kept.back().anchors.push_back({holder->label, *container.target.label});
+        } else if (std::ranges::any_of(found.doubtful, [&](const Rect& box) { return lies_in(match, box); })) {
+            narrowed.doubtful.push_back(match.box);
+        }
+    }
+    return narrowed;
+}
+
 void narrow(Finding& finding, const Query& query, const View& view, const Recognizers* recognizers) {
-    for (size_t index = 0; index < query.near.size() && !finding.matches.empty(); ++index) {
-        auto kept = matches_near(finding.matches, query.near[index], query, view, recognizers);
-        turn_down(finding, query, "it is not near " + describe(query.target.near[index]),
-                  [&](const Match& match) { return std::ranges::find(kept, match.box, &Match::box) == kept.end(); });
-        finding.matches = std::move(kept);
-        finding.doubtful.clear();
+    for (const Query& container : query.within) {
+        keep_only(finding, query, "it is not within " + describe(container.target),
+                  [&](const auto& all) { return matches_within(all, container, view, recognizers); });
+    }
+    if (query.under) {
+        keep_only(finding, query, "it is not under " + describe(*query.target.under),
+                  [&](const auto& all) { return matches_under(all, query, view, recognizers); });
+    }
+    for (size_t index = 0; index < query.near.size(); ++index) {
+        keep_only(finding, query, "it does not belong with " + describe(query.target.near[index]),
+                  [&](const auto& all) { return matches_near(all, index, query, view, recognizers); });
     }
     std::ranges::sort(finding.matches, {}, [](const Match& match) { return match.box.y; });
     for (auto row = finding.matches.begin(); row != finding.matches.end();) {
@@ -130,6 +203,32 @@ void narrow(Finding& finding, const Query& query, const View& view, const Recogn
     }
 }
 
+/// Whether it is a lane or a pane that goes by the text at its top.
+bool is_titled_area(const Query& query) {
+    if (query.target.role != Role::area || query.near.size() != 1 || query.target.nth || !query.recorded) return false;
+    return std::ranges::any_of(query.near[0].looks, [&](const Look& look) {
+        const auto panel = look.view == query.recorded->view ? look.view->panel_around(look.box) : std::nullopt;
+        return panel && same_place(panel->box, query.recorded->region);
+    });
+}
+
+/// It may then have any size.
+Finding find_by_title(const Query& query, const View& view, const Recognizers& recognizers) {
+    Finding finding;
+    for (const Sighting& title : find_label(query.near[0], view, &recognizers)) {
+        const auto panel = view.panel_around(title.box);
+        if (!panel || view.is_one_line(panel->box) || !in_row(first_words(view.marks_in(panel->box)), title.box))
+            continue;
+        if (title.proven) {
+            finding.matches.push_back(
+                {.box = panel->box, .how = title.how, .anchors = {{title.box, query.target.near[0]}}});
+        } else {
+            finding.doubtful.push_back(panel->box);
+        }
+    }
+    return finding;
+}
+
 Finding find_blank(const Query& query, const View& view, const Recognizers* recognizers) {
     Finding finding;
     if (recognizers != nullptr && query.target.role != Role::area) {
@@ -137,12 +236,28 @@ Finding find_blank(const Query& query, const View& view, const Recognizers* reco
             if (!element.accessible || element.covered || element.role != query.target.role) continue;
             finding.matches.push_back({.box = element.box, .widget = element, .how = "accessibility"});
         }
+        const bool is_known_to_toolkit = !finding.matches.empty();
         narrow(finding, query, view, recognizers);
-        if (!finding.matches.empty()) return finding;
+        if (!finding.matches.empty() || (is_known_to_toolkit && !finding.doubtful.empty())) return finding;
     }
     finding = {.matches = unlabelled_matches(query, view)};
     narrow(finding, query, view, recognizers);
-    return finding;
+    return finding.matches.empty() && recognizers != nullptr && is_titled_area(query)
+               ? find_by_title(query, view, *recognizers)
+               : finding;
+}
+
+/// Whether the text ends in three dots.
+bool is_cut_short(const Rect& label, const View& view) {
+    const cv::Mat coverage = view.ink(label).coverage;
+    const int width = std::min(coverage.cols, coverage.rows / 2);
+    return cv::countNonZero(coverage(Rect(coverage.cols - width, 0, width, coverage.rows / 2)) > faintest_ink) == 0;
+}
+
+/// Texts that are cut off may have the same pixels, so these prove nothing.
+Finding find_by_name(Query query, const View& view, const Recognizers& recognizers) {
+    query.label->looks.clear();
+    return find_described(query, view, &recognizers);
 }
 
 /// A field is named by the label beside it as much as by the text in it.
@@ -169,12 +284,16 @@ Finding find(const Query& query, const View& view, const Recognizers* recognizer
     if (!query.recorded || query.recorded->match.box.empty() || filter)
         return find_described(query, view, recognizers, filter);
     const Recorded& recorded = *query.recorded;
+    if (recorded.by_name) {
+        if (recognizers == nullptr) return {};
+        if (recognizers->tree().is_accessible()) return find_by_name(query, view, *recognizers);
+    }
     if (shows_the_recording(recorded, view)) return as_recorded(recorded, "pixels");
     Finding finding;
     if (!recorded.needs_tree || recognizers != nullptr) finding = find_described(query, view, recognizers, {});
+    if (finding.matches.size() == 1 || has_lost_its_outline(recorded, view)) return finding;
     // Hover or a selection may change how the marks are cut, and not what the window shows.
-    if (finding.matches.size() != 1 && same_content(*recorded.view, view, masks_of(recorded)))
-        return as_recorded(recorded, "shapes");
+    if (same_content(*recorded.view, view, masks_of(recorded))) return as_recorded(recorded, "shapes");
     // A tree may be late, and segmentation may differ for a change nearby.
     const bool is_last_resort = recognizers != nullptr && finding.matches.empty() && finding.doubtful.empty();
     return is_last_resort && is_in_its_place(query, view) ? as_recorded(recorded, "shapes") : finding;
@@ -185,7 +304,7 @@ bool attach_recording(Query& query, Recorded recorded) {
     Recorded& own = *query.recorded;
     const Match noted = std::exchange(own.match, {});
     const size_t noted_twins = own.twins;
-    const Finding finding = find(query, *own.view, nullptr);
+    const Finding finding = find_described(query, *own.view, nullptr);
     if (finding.matches.size() == 1) {
         const Match& match = finding.matches.front();
         if (own.region.contains(centre(query.label ? match.label : match.box))) {
@@ -198,6 +317,8 @@ bool attach_recording(Query& query, Recorded recorded) {
         own.match = noted;
         own.twins = noted_twins;
         own.needs_tree = true;
+        own.by_name = finding.matches.size() > 1 && !query.target.role && query.label && query.label->text &&
+                      wordy(noted.label) && is_cut_short(noted.label, *own.view);
         return true;
     }
     // A field without a border is known to the accessibility tree alone. Equal pixels still prove where it is.

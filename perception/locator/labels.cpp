@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "perception/elements/match.hpp"
 #include "perception/elements/parts.hpp"
+#include "perception/locator/wrapped_text.hpp"
 #include "perception/vision/compare.hpp"
 
 namespace stillclick {
@@ -124,6 +125,20 @@ void add_by_reading(std::vector<Sighting>& found, const Wanted& wanted, const Vi
     }
 }
 
+void add_wrapped(std::vector<Sighting>& found, const Pattern& text, const Recognizers& recognizers,
+                 const std::vector<Rect>& marks) {
+    const std::string& whole = text.pieces().front();
+    const auto may_break = [](char32_t character) { return character == ' ' || character >= 0x3000; };
+    if (!text.exact() || std::ranges::none_of(to_utf32(whole), may_break)) return;
+    const ElementTree& tree = recognizers.tree();
+    for (const Rect& mark : marks) {
+        // A toolkit gives a text whole, and two of its texts are not one.
+        const Element* owner = tree.owner_of(mark);
+        if ((owner != nullptr && owner->role != Role::text) || mark.width > mark.height * std::ssize(whole)) continue;
+        if (const auto box = wrapped_from(mark, whole, tree.view(), recognizers.reader)) found.push_back({*box, "OCR"});
+    }
+}
+
 bool same_picture(const Ink& recorded, const Ink& live, const Recognizers* recognizers) {
     return same_ink(recorded, live) || (recognizers != nullptr && same_shape(recorded, live));
 }
@@ -164,8 +179,10 @@ bool is_contradicted(const Element& element, const View& view, Reader& reader) {
     const Ink ink = text_ink(element.label, view, reader);
     if (normalised(reader.guess(ink, claim)) == claim || reader.confirms(ink, Pattern::literal(claim))) return false;
     const auto read = reader.read(ink);
-    // A control's name may lack the mark of a shortcut, or the dots that it shows.
-    return read && *read != claim && *read != claim + "..." && *read != claim + ":";
+    if (!read) return false;
+    // A control's name may lack the mark of a shortcut, or have what its dots stand for.
+    const Pattern shown = Pattern::generalised(*read, {{"...", "*"}});
+    return !shown.matches(claim) && *read != claim + ":";
 }
 
 std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const Recognizers* recognizers,
@@ -200,6 +217,7 @@ std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const R
     add_by_tree(found, *wanted.text, *recognizers, filter);
     if (!any_proven(found) && !marks.empty())
         add_by_reading(found, wanted, view, recognizers->reader, marks, filter != nullptr);
+    if (!any_proven(found)) add_wrapped(found, *wanted.text, *recognizers, marks);
     return found;
 }
 

@@ -1,5 +1,10 @@
 #include "perception/locator/nearness.hpp"
 
+#include <algorithm>
+#include "perception/locator/belonging.hpp"
+#include "perception/locator/headings.hpp"
+#include "perception/locator/resemblance.hpp"
+
 namespace stillclick {
 namespace {
 
@@ -37,12 +42,11 @@ bool stands_as_recorded(const Look& look, const Rect& region, const View& view, 
            std::abs(match.x - anchor.x - offset) <= std::max(std::abs(offset) / 2, 3.0 * anchor.height);
 }
 
-bool stands_by(Side side, const View& view, const Rect& anchor, const Match& match) {
-    if (side_of(anchor, match.box) != side) return false;
-    const bool adjacent = words_between(view, anchor, match.box) == 0;
-    // A field belongs to the label next to it, but a row's button may stand after any number of cells.
-    if (is_level(side)) return adjacent || !match.label.empty() || match.toggle;
-    return adjacent && gap(anchor, match.box).x == 0 && gap(anchor, match.box).y <= 3 * anchor.height;
+/// Whether the outline of a card or a group runs between the two.
+bool are_parted(const View& view, const Rect& anchor, const Rect& match) {
+    return std::ranges::any_of(view.layout().panels, [&](const Panel& panel) {
+        return encloses(panel.box, anchor) && panel.box.height > 4 * anchor.height && !overlaps(panel.box, match);
+    });
 }
 
 const Look* look_in_recording(const Wanted& anchor, const Query& query) {
@@ -57,56 +61,109 @@ const Look* look_in_recording(const Wanted& anchor, const Query& query) {
     return nearest;
 }
 
-/// The things that stand by one sighting of the anchor, nearest first.
-std::vector<const Match*> standing_by(const std::vector<Match>& matches, const Rect& anchor, const Look* look,
-                                      const Query& query, const View& view) {
-    std::vector<const Match*> found;
-    const auto collect = [&](const auto& stands) {
-        for (const Match& match : matches) {
-            if (match.label != anchor && stands(match)) found.push_back(&match);
-        }
-    };
-    if (look != nullptr) {
-        collect([&](const Match& t) { return stands_as_recorded(*look, query.recorded->region, view, anchor, t.box); });
-    } else {
-        for (const Side side : {Side::right, Side::below, Side::left, Side::around}) {
-            if (found.empty()) collect([&](const Match& match) { return stands_by(side, view, anchor, match); });
-        }
+using Candidates = std::vector<const Match*>;
+
+/// Nearest first.
+Candidates standing_as_recorded(Candidates candidates, const Rect& anchor, const Look& look, const Query& query,
+                                const View& view) {
+    const Rect& region = query.recorded->region;
+    const bool were_parted = are_parted(*look.view, look.box, region);
+    std::erase_if(candidates, [&](const Match* each) {
+        return !stands_as_recorded(look, region, view, anchor, each->box) ||
+               (!were_parted && are_parted(view, anchor, each->box));
+    });
+    std::ranges::stable_sort(candidates, {}, [&](const Match* each) { return distance(anchor, each->box); });
+    return candidates;
+}
+
+Candidates other_than(const Rect& anchor, const std::vector<Match>& matches, const Query& query) {
+    Candidates candidates;
+    for (const Match& match : matches) {
+        if (match.label != anchor || (!query.label && !query.recorded)) candidates.push_back(&match);
     }
-    std::ranges::stable_sort(found, {}, [&](const Match* match) { return distance(anchor, match->box); });
+    return candidates;
+}
+
+/// Whether the mark is placed so that it could be the caption of one of them. Only such marks are read.
+bool could_be_caption(const Rect& mark, const std::vector<Match>& matches) {
+    constexpr int lines_of_a_card = 24;
+    return std::ranges::any_of(matches, [&](const Match& match) {
+        return gap(mark, match.box).y == 0 || distance(mark, match.box) <= lines_of_a_card * mark.height;
+    });
+}
+
+std::vector<Sighting> find_anchor(const Wanted& anchor, const Query& query, const View& view,
+                                  const Recognizers* recognizers, const MarkFilter& filter) {
+    std::vector<Sighting> found = find_label(anchor, view, recognizers, filter);
+    if (!found.empty() || !query.doubts_all || recognizers == nullptr || !anchor.text) return found;
+    for (const Rect& place : places_resembling(*anchor.text, *recognizers)) found.push_back({place, "OCR", false});
     return found;
+}
+
+void keep(Narrowed& narrowed, const Match& match, const Sighting& sighting, const Label& label) {
+    if (!sighting.proven) return narrowed.doubtful.push_back(match.box);
+    if (std::ranges::find(narrowed.kept, match.box, &Match::box) != narrowed.kept.end()) return;
+    Match& kept = narrowed.kept.emplace_back(match);
+    kept.anchors.push_back({sighting.box, label});
+    if (sighting.how != "shapes") kept.how = sighting.how;
 }
 
 }  // namespace
 
-std::vector<Match> matches_near(const std::vector<Match>& matches, const Wanted& anchor, const Query& query,
-                                const View& view, const Recognizers* recognizers) {
-    const Look* look = look_in_recording(anchor, query);
+Narrowed matches_near(const std::vector<Match>& matches, size_t index, const Query& query, const View& view,
+                      const Recognizers* recognizers) {
+    const Wanted& anchor = query.near[index];
     // A field goes by its own name, which it need not show.
-    std::vector<Match> named = matches;
-    std::erase_if(named, [&](const Match& match) {
+    Narrowed narrowed{matches};
+    std::erase_if(narrowed.kept, [&](const Match& match) {
         return !anchor.text || !match.widget || !match.label.empty() || !anchor.text->matches(match.widget->name);
     });
-    if (!named.empty()) {
-        for (Match& match : named) match.anchors.emplace_back();
-        return named;
-    }
-    const auto has_things = [&](const Rect& mark) { return !standing_by(matches, mark, look, query, view).empty(); };
-    std::vector<Sighting> sightings = find_label(anchor, view, recognizers, has_things);
-    if (std::ranges::none_of(sightings, &Sighting::proven)) return {};
+    if (!narrowed.kept.empty()) return narrowed;
 
-    std::vector<Match> chosen;
-    for (const Sighting& sighting : sightings) {
-        auto found = standing_by(matches, sighting.box, look, query, view);
-        if (!query.target.nth && found.size() > 1) found.resize(1);
-        for (const Match* match : found) {
-            if (std::ranges::find(chosen, match->box, &Match::box) != chosen.end()) continue;
-            chosen.push_back(*match);
-            chosen.back().anchors.push_back(sighting.box);
-            if (sighting.how != "shapes") chosen.back().how = sighting.how;
+    const auto add_each = [&](const MarkFilter& filter, const auto& owned_by) {
+        for (const Sighting& sighting : find_anchor(anchor, query, view, recognizers, filter)) {
+            Belonging found = owned_by(sighting.box);
+            if (!query.target.nth && found.sure.size() > 1) found.sure.resize(1);
+            for (const Match* match : found.sure) keep(narrowed, *match, sighting, query.target.near[index]);
+            for (const Match* match : found.unclear) narrowed.doubtful.push_back(match->box);
+        }
+    };
+    if (const Look* look = look_in_recording(anchor, query)) {
+        const auto as_recorded = [&](const Rect& mark) {
+            return Belonging{standing_as_recorded(other_than(mark, matches, query), mark, *look, query, view)};
+        };
+        add_each([&](const Rect& mark) { return !as_recorded(mark).sure.empty(); }, as_recorded);
+        if (!narrowed.kept.empty() || !query.recorded->belongs) return narrowed;
+    }
+    if (recognizers == nullptr) return narrowed;
+    add_each([&](const Rect& mark) { return could_be_caption(mark, matches); },
+             [&](const Rect& mark) { return belonging_with(mark, other_than(mark, matches, query), *recognizers); });
+    return narrowed;
+}
+
+Narrowed matches_under(const std::vector<Match>& matches, const Query& query, const View& view,
+                       const Recognizers* recognizers) {
+    Narrowed narrowed;
+    const Look* look = look_in_recording(*query.under, query);
+    const auto is_over_any = [&](const Rect& mark) {
+        return std::ranges::any_of(matches, [&](const Match& match) { return mark.y < match.box.y; });
+    };
+    if (recognizers == nullptr && look == nullptr) return narrowed;
+    for (const Sighting& sighting : find_anchor(*query.under, query, view, recognizers, is_over_any)) {
+        for (const Match& match : matches) {
+            // By shapes alone, only a thing that stands just as far along from its heading as it did is sure.
+            const auto is_as_recorded = [&] {
+                const Rect& was =
+                    query.recorded->match.label.empty() ? query.recorded->region : query.recorded->match.label;
+                const Rect& is = match.label.empty() ? match.box : match.label;
+                return match.box.y > sighting.box.y && std::abs((is.x - sighting.box.x) - (was.x - look->box.x)) <= 2;
+            };
+            const Rect& place = match.label.empty() ? match.box : match.label;
+            if (recognizers != nullptr ? is_under(place, sighting.box, recognizers->tree()) : is_as_recorded())
+                keep(narrowed, match, sighting, *query.target.under);
         }
     }
-    return chosen;
+    return narrowed;
 }
 
 }  // namespace stillclick

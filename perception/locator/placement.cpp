@@ -50,6 +50,7 @@ bool is_in_its_place(const Query& query, const View& view) {
             anchor.looks, [&](const Look& look) { return look.view == recorded.view && stands_in(view, look); });
     };
     return is_kept(was, view) && is_kept(view, was) && std::ranges::all_of(query.near, stands) &&
+           (!query.under || stands(*query.under)) && query.within.empty() &&
            !has_moved(was, view, *recorded.point, recorded.live);
 }
 

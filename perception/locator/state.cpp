@@ -104,6 +104,12 @@ std::optional<bool> is_checked(const Match& match, const View& view) {
     return match.label.empty() ? std::nullopt : faint_toggle(match.label, view);
 }
 
+bool has_other_fill(const Query& query, const Match& match, const View& view) {
+    return query.recorded && match.label.empty() && query.target.role != Role::area &&
+           colour_distance(query.recorded->view->main_colour(query.recorded->match.box), view.main_colour(match.box)) >
+               4;
+}
+
 std::optional<Objection> object_to_state(const Query& query, const Match& match, const View& view, bool hovered) {
     if (match.widget && !match.widget->enabled && (!query.recorded || match.widget->role != Role::label))
         return Objection{Reason::target_disabled, "it is disabled"};
@@ -126,7 +132,7 @@ std::optional<Objection> object_to_state(const Query& query, const Match& match,
     const auto holds_it = [&](const Rect& field) {
         return field.height < 4 * match.label.height && encloses(field, match.label);
     };
-    if (!match.widget && is_dim(ink, view) && std::ranges::none_of(fields_in(view), holds_it)) {
+    if (!match.widget && is_dim(ink, view) && (match.framed || std::ranges::none_of(fields_in(view), holds_it))) {
         return Objection{Reason::target_disabled, "it is greyed out"};
     }
     return {};

@@ -20,6 +20,10 @@ bool is_dim(const Ink& ink, const View& view);
 /// Whether the thing is ticked, if that can be told.
 std::optional<bool> is_checked(const Match& match, const View& view);
 
+/// Whether the thing has no label to be greyed out, and another fill than was recorded. Only its toolkit can then tell
+/// focus from being disabled.
+bool has_other_fill(const Query& query, const Match& match, const View& view);
+
 /// What speaks against the state of a thing that fits the query: it is disabled, ticked otherwise, pressed, or of
 /// another signal colour. `hovered` says that the pointer is on it.
 std::optional<Objection> object_to_state(const Query& query, const Match& match, const View& view, bool hovered);

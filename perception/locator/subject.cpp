@@ -1,5 +1,6 @@
 #include "perception/locator/subject.hpp"
 
+#include "perception/locator/headings.hpp"
 #include "perception/vision/colour.hpp"
 
 namespace stillclick {
@@ -137,16 +138,27 @@ const Element* named_in_row(const ElementTree& tree, const Element& item) {
     return first;
 }
 
+/// Qt leaves the arrow of a tree's node out of the node.
+std::optional<Subject> node_beside(const ElementTree& tree, Point point) {
+    const Element* list = tree.around(dot(point), Container::list);
+    const Element* node = list != nullptr ? named_in_row(tree, {{.box = dot(point)}}) : nullptr;
+    if (node == nullptr || node->role != Role::item || node->header || node->box.x < point.x) return {};
+    return Subject{{.box = node->box, .label = node->label}, {}, true, *node};
+}
+
 /// What the toolkit says is at the point, if it has a name for it or that is a field.
 std::optional<Subject> accessible_at(const ElementTree& tree, Point point) {
     const View& view = tree.view();
     const Element* element = tree.at(point);
-    if (element == nullptr) return {};
+    if (element == nullptr) return node_beside(tree, point);
     if (element->has_parts || element->role == Role::slider)
         return Subject{{.box = element->box}, element->role, true, *element};
     if (element->role == Role::item && element->name.empty()) {
         const Element* row = named_in_row(tree, *element);
         if (row == nullptr) return {};
+        const Element* column = column_heading_of(element->box, tree);
+        if (column != nullptr && element->label.empty() && row->box.br().x <= column->box.x + 2)
+            return Subject{{.box = element->box}, Role::item, false, *element};
         return Subject{{.box = row->box | element->box, .label = row->label}, {}, true, *row};
     }
     if (element->role == Role::text || element->name.empty()) return {};

@@ -7,9 +7,6 @@
 namespace stillclick::atspi {
 namespace {
 
-/// Of a longer text, only the start is read.
-constexpr int64_t longest_value = 10'000;
-
 std::optional<Role> role_of(const Node& node) {
     static const std::map<Role, std::vector<Kind>> kinds{
         {Role::button, {Kind::push_button, Kind::toggle_button, Kind::push_button_menu}},
@@ -50,6 +47,16 @@ Container container_of(const Node& node) {
     return Container::group;
 }
 
+/// Qt has no role for a scrolling area, and puts its bars into containers of their own.
+bool scrolls(const Node& node) {
+    const auto is_bar = [](const Node& child) { return child.kind == Kind::scroll_bar; };
+    const auto holds_only_a_bar = [&](const Node& child) {
+        return child.children.size() == 1 && is_bar(child.children[0]);
+    };
+    return node.kind == Kind::scroll_pane || node.kind == Kind::document_web || container_of(node) == Container::list ||
+           std::ranges::any_of(node.children, holds_only_a_bar);
+}
+
 /// Such as GtkLabel or EditorSourceView.
 bool is_class_name(std::string_view name) {
     const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
@@ -75,8 +82,18 @@ std::string first_label_in(const Node& node) {
     return {};
 }
 
+/// Qt leaves the mark of a shortcut in the name of a docked window's tab.
+std::string without_mnemonic(std::string name) {
+    const size_t at = name.find('&');
+    const bool starts_a_word = at == 0 || (at != std::string::npos && name[at - 1] == ' ');
+    if (starts_a_word && at + 1 < name.size() && std::isalpha(static_cast<unsigned char>(name[at + 1])) != 0)
+        name.erase(at, 1);
+    return name;
+}
+
 std::string name_of(const Program& program, const Node& node, Role role) {
     // Chromium adds a menu entry's shortcut to its name.
+    if (role == Role::tab && !node.on_web_page && !program.gtk4) return without_mnemonic(node.name);
     if (role == Role::menu && !program.gtk4)
         return node.name.substr(
             0, std::min({node.name.find(" Ctrl+"), node.name.find(" Alt+"), node.name.find(" Shift+")}));
@@ -140,7 +157,9 @@ private:
                       .header = std::ranges::count(headers, node.kind) > 0,
                       .addressed = node.in_long_list && node.kind == Kind::table_cell && is_address(node.name),
                       .has_parts = node.kind == Kind::spin_button || node.kind == Kind::date_editor,
-                      .clipped = !encloses(grown(box, 2, 2), fit_.apply(node.extent))};
+                      .clipped = !encloses(grown(box, 2, 2), fit_.apply(node.extent)),
+                      .multi_line = role == Role::text && node.is(State::multi_line),
+                      .scrolls = scrolls(node)};
         const bool holds_others = role == Role::item || role == Role::menu || role == Role::label;
         if (!role || (widget.name.empty() && holds_others && !node.children.empty())) {
             make_container(widget, container_of(node));
@@ -260,7 +279,7 @@ void read_texts(dbus::Bus& bus, std::vector<Widget>& widgets) {
         });
     std::vector<std::pair<std::string*, dbus::Pending>> texts;
     for (auto& [widget, count] : counts) {
-        const auto length = static_cast<int32_t>(std::min(count.get().number().value_or(0), longest_value));
+        const auto length = static_cast<int32_t>(std::min<int64_t>(count.get().number().value_or(0), longest_value));
         if (length <= 0) continue;
         texts.emplace_back(widget->role == Role::text ? &widget->value : &widget->name,
                            bus.call(object_of(*widget), text_interface, "GetText", "ii", 0, length));

@@ -25,6 +25,7 @@ enum class State {
     enabled = 8,
     focused = 12,
     modal = 16,
+    multi_line = 17,
     pressed = 20,
     selected = 23,
     sensitive = 24,

@@ -46,6 +46,14 @@ void X11Windows::send_ping(xcb_window_t window, Peer& peer) {
     link_.send_message(window, window, protocols_, {ping_, peer.pinged, window});
 }
 
+/// A grab for a window that is not shown always fails, and says so otherwise if another one is in force.
+bool X11Windows::is_pointer_grabbed() {
+    const auto grab = link_.reply(xcb_grab_pointer_reply,
+                                  xcb_grab_pointer(link_.get(), 0, link_.own_window(), 0, XCB_GRAB_MODE_ASYNC,
+                                                   XCB_GRAB_MODE_ASYNC, XCB_NONE, XCB_NONE, XCB_CURRENT_TIME));
+    return grab && grab->status == XCB_GRAB_STATUS_ALREADY_GRABBED;
+}
+
 void X11Windows::greet(xcb_window_t window) {
     if (understands_ping(window)) send_ping(window, peers_[window]);
 }

@@ -14,6 +14,7 @@ public:
     void bring_forward(WindowId window) override;
     void close(WindowId window) override;
     Answer caught_up(WindowId window, Instant deadline) override;
+    bool is_pointer_grabbed() override;
 
     /// Starts to find out whether the window's program answers, without waiting for it.
     void greet(xcb_window_t window);

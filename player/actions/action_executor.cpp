@@ -6,6 +6,7 @@
 #include "base/log.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
+#include "perception/guards/field.hpp"
 #include "platform/stop.hpp"
 #include "player/actions/arrival.hpp"
 
@@ -138,6 +139,18 @@ void ActionExecutor::let_app_follow(const Permit& permit) {
     if (stop_requested()) throw Stopped();
 }
 
+void ActionExecutor::follow_drop_target(Permit& permit) {
+    const SharedObservation now = stage_.observer.look();
+    const Window* window = now->window(permit.drop_window);
+    if (!permit.drop_label || window == nullptr) return;
+    const std::vector<Rect> places = now->view(*window).marks_like(permit.drop_label->ink);
+    if (places.size() != 1 || permit.drop_label->view->marks_like(permit.drop_label->ink).size() != 1) return;
+    const Point shift = places[0].tl() - permit.drop_label->box.tl();
+    *permit.drop += shift;
+    permit.drop_box += shift;
+    permit.drop_label->box += shift;
+}
+
 Permit ActionExecutor::drag(const Drag& drag) {
     Permit permit = guarded_([&](const Permit& approved) {
         input_.move(*approved.point);
@@ -159,8 +172,12 @@ Permit ActionExecutor::drag(const Drag& drag) {
     const int stops = std::max(1, drag_stops / static_cast<int>(path.size() - 1));
     for (size_t leg = 1; leg < path.size(); ++leg) {
         for (int stop = 1; stop <= stops; ++stop) {
-            input_.move(path[leg - 1] + (path[leg] - path[leg - 1]) * stop / stops);
+            const Point reached = path[leg - 1] + (path[leg] - path[leg - 1]) * stop / stops;
+            input_.move(reached);
             let_app_follow(permit);
+            // What gives way to the pointer, as the rows of a sortable list do, is not chased.
+            if (stop < stops && !permit.drop_box.contains(reached)) follow_drop_target(permit);
+            path.back() = *permit.drop;
         }
     }
     const Window* meant = permit.seen->window_at(*permit.drop);
@@ -266,9 +283,7 @@ Permit ActionExecutor::press(const Chord& chord, int times) {
 
 Permit ActionExecutor::paste(const Paste& paste) {
     const std::string text = paste.text.expand(variables_);
-    const auto is_secret = [&](const std::string& name) { return std::ranges::count(secret_names_, name) > 0; };
-    if (stage_.desktop.clipboard == nullptr || std::ranges::any_of(paste.text.variables(), is_secret))
-        return type(text);
+    if (stage_.desktop.clipboard == nullptr || has_secret(paste.text)) return type(text);
     return with_clipboard(text, [&] { return press(paste.chord, 1); });
 }
 
@@ -284,15 +299,57 @@ Permit ActionExecutor::with_clipboard(const std::string& text, const std::functi
     return *permit;
 }
 
+void ActionExecutor::await_focus(const Permit& permit) {
+    await_delivery();
+    if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(permit.window->id, call_.deadline());
+    stage_.until(call_, [&](const Round& round) -> std::optional<NotYet> {
+        const Window* window = round.seen->window(permit.window->id);
+        if (window != nullptr &&
+            took_the_focus(*permit.match, permit.seen->view(*permit.window), *window, stage_, round))
+            return {};
+        return NotYet{{Reason::focus_lost, Guard::window, "the field to take the focus", "no sign of it there"}};
+    });
+}
+
+void ActionExecutor::read_back(const Permit& permit, const std::string& text, bool is_secret) {
+    await_delivery();
+    if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(permit.window->id, call_.deadline());
+    stage_.observer.look();
+    stage_.settle(20ms);
+    stage_.until(call_, [&](const Round& round) -> std::optional<NotYet> {
+        const Window* window = round.seen->window(permit.window->id);
+        // A code that is complete may be submitted by itself.
+        if (window == nullptr) return {};
+        const auto other = other_text_in(*permit.match, text, permit.seen->view(*permit.window),
+                                         stage_.tree(*round.seen, *window), stage_.reader);
+        if (!other) return {};
+        return NotYet{
+            {Reason::effect_missing, {}, "the field to hold the text", is_secret ? "another text in it" : *other}};
+    });
+}
+
+bool ActionExecutor::has_secret(const Template& text) const {
+    return std::ranges::any_of(text.variables(),
+                               [&](const std::string& name) { return std::ranges::count(secret_names_, name) > 0; });
+}
+
 Permit ActionExecutor::fill(const Fill& fill) {
     Permit permit = click({});
+    await_focus(permit);
     // Toolkits disagree on ctrl+a, and on whether a field of one line knows ctrl+end. This selects all in each.
     keys_on(permit, [&] {
         for (const char* chord : {"end", "ctrl+end", "shift+home", "ctrl+shift+home"}) strike(Chord::parse(chord));
     });
-    const std::u32string text = to_utf32(fill.text.expand(variables_));
-    if (text.empty()) keys_on(permit, [&] { strike({.key = "backspace"}); });
-    type_on(permit, text);
+    // An Enter or a Tab that the script itself spells out is sent once the field is known to hold what comes before.
+    const std::string text = fill.text.expand(variables_);
+    size_t end = text.find_first_of("\n\t");
+    if (end != std::string::npos && !is_one_line_field(*permit.match, stage_.tree(*permit.seen, *permit.window)))
+        end = std::string::npos;
+    const std::string kept = text.substr(0, end);
+    if (kept.empty()) keys_on(permit, [&] { strike({.key = "backspace"}); });
+    type_on(permit, to_utf32(kept));
+    read_back(permit, kept, has_secret(fill.text));
+    type_on(permit, to_utf32(text.substr(kept.size())));
     return permit;
 }
 
@@ -306,6 +363,7 @@ Permit ActionExecutor::through_accessibility(const Action& action) {
                                       : widgets->invoke(widget, call_.deadline());
     if (!done)
         throw StepFailed({Reason::outcome_unknown, {}, "the widget to carry out the action", "that it did not say so"});
+    if (fill != nullptr) read_back(permit, fill->text.expand(variables_), has_secret(fill->text));
     return permit;
 }
 

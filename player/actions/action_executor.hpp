@@ -44,6 +44,10 @@ private:
     void keys_on(const Permit& permit, const std::function<void()>& send);
     void await_delivery();
     void let_app_follow(const Permit& permit);
+    void follow_drop_target(Permit& permit);
+    void await_focus(const Permit& permit);
+    void read_back(const Permit& permit, const std::string& text, bool is_secret);
+    bool has_secret(const Template& text) const;
 
     Stage& stage_;
     Input& input_;

@@ -1,5 +1,8 @@
 #include "player/actions/scroller.hpp"
 
+#include <algorithm>
+#include "player/actions/wheel_point.hpp"
+
 namespace stillclick {
 namespace {
 
@@ -36,7 +39,7 @@ bool are_controls(const View& view, const std::vector<Rect>& rows) {
 }
 
 std::vector<Rect> live_column(const Recorded& recorded, const View& view) {
-    const Rect was = recorded.match.anchors.empty() ? recorded.match.label : recorded.match.anchors.front();
+    const Rect was = recorded.match.anchors.empty() ? recorded.match.label : recorded.match.anchors.back().box;
     if (was.empty() || column_through(*recorded.view, was).empty()) return {};
     const Point expected = was.tl() * (1.0 * view.line_height() / recorded.view->line_height());
     std::vector<Rect> marks = view.marks_in(view.whole());
@@ -69,22 +72,51 @@ void Scroller::take_result(const View& view) {
     if (shift > 0 && turns_ == 1) stride_ = std::max(1, column_.height / (2 * shift));
 }
 
-std::optional<Scroller::Turn> Scroller::next(const Recorded& recorded, const SharedView& view) {
-    if (direction_ == 0 || turns_ == most_turns) return {};
-    if (last_) {
-        take_result(*view);
-    } else {
-        const std::vector<Rect> rows = live_column(recorded, *view);
-        if (rows.empty()) return {};
-        for (const Rect& row : rows) column_ |= grown(row, row.height, 1) & view->whole();
+std::vector<Scroller::Area> Scroller::areas_for(const Query& query, const ElementTree& tree) {
+    const View& view = tree.view();
+    std::vector<Area> areas;
+    if (const auto rows = query.recorded ? live_column(*query.recorded, view) : std::vector<Rect>{}; !rows.empty()) {
+        Rect column;
+        for (const Rect& row : rows) column |= grown(row, row.height, 1) & view.whole();
         const Rect& middle = rows[rows.size() / 2];
-        last_ = {{middle.x + std::min(middle.width, middle.height) / 2, centre(middle).y}, 0};
+        return {{column, {middle.x + std::min(middle.width, middle.height) / 2, centre(middle).y}}};
     }
-    if (direction_ == 0) return {};
+    for (const Element& element : tree.elements()) {
+        if (!element.scrolls || element.covered || view.is_one_line(element.box)) continue;
+        // A sheet has no end, and what was recorded in one place is not looked for in another.
+        const std::vector<const Element*> inside = tree.within(element.box);
+        if (inside.empty() || std::ranges::any_of(inside, &Element::addressed)) continue;
+        const double scale = query.recorded ? 1.0 * view.line_height() / query.recorded->view->line_height() : 1;
+        if (query.recorded && gap(element.box, {centre(query.recorded->region) * scale, Size(1, 1)}).x > 0) continue;
+        const auto point = wheel_point(element.box, tree);
+        const auto is_the_same = [&](const Area& other) {
+            return other.over == point || same_place(other.box, element.box);
+        };
+        if (point && std::ranges::none_of(areas, is_the_same)) areas.push_back({element.box, *point});
+    }
+    std::ranges::sort(areas, {}, [](const Area& area) { return area.box.area(); });
+    return areas;
+}
+
+std::optional<Scroller::Turn> Scroller::next(const Query& query, const Window& window, const ElementTree& tree,
+                                             const SharedView& view) {
+    if (window.id != window_ || !before_) {
+        *this = {};
+        window_ = window.id;
+        areas_ = is_titled(window) ? areas_for(query, tree) : std::vector<Area>{{view->whole(), centre(view->whole())}};
+    }
+    if (areas_.empty()) return {};
+    if (turns_ > 0) take_result(*view);
+    if (direction_ == 0 || turns_ == most_turns) {
+        areas_.pop_back();
+        turns_ = 0;
+        direction_ = stride_ = 1;
+        if (areas_.empty()) return {};
+    }
+    column_ = areas_.back().box & view->whole();
     ++turns_;
     before_ = view;
-    last_->notches = direction_ * stride_;
-    return last_;
+    return Turn{areas_.back().over, direction_ * stride_};
 }
 
 }  // namespace stillclick

@@ -2,10 +2,13 @@
 
 #include "perception/locator/query.hpp"
 
+#include "perception/elements/observation.hpp"
+
 namespace stillclick {
 
-/// Searches a list for a recorded row that is out of sight: down to its end, then up to its start. It turns the wheel
-/// only over the plain text of evenly spaced rows, where that changes nothing but the view.
+/// Searches for a target that is out of sight: in each area that scrolls, down to its end and then up to its start. It
+/// turns the wheel only where that changes nothing but the view: beside the controls of an area that the toolkit says
+/// scrolls, or over the plain text of evenly spaced rows.
 class Scroller {
 public:
     struct Turn {
@@ -14,16 +17,23 @@ public:
     };
 
     /// Call it with the view at rest after the turn before. Nothing if there is no such list, or no more of it.
-    std::optional<Turn> next(const Recorded& recorded, const SharedView& view);
+    std::optional<Turn> next(const Query& query, const Window& window, const ElementTree& tree, const SharedView& view);
     /// Whether the turn before the last call moved the list.
     bool has_moved() const { return has_moved_; }
 
 private:
     void take_result(const View& view);
 
+    struct Area {
+        Rect box;
+        Point over;
+    };
+    static std::vector<Area> areas_for(const Query& query, const ElementTree& tree);
+
     SharedView before_;
+    WindowId window_ = 0;
+    std::vector<Area> areas_;  ///< those still to be searched; the one in hand is last
     Rect column_;
-    std::optional<Turn> last_;
     int direction_ = 1;
     int stride_ = 1;
     int turns_ = 0;

@@ -24,10 +24,21 @@ void leave_ticked_box(const Query& query, const Observation& seen, Input& input)
 
 std::vector<Precondition> StepPlayer::await_effect(Turn& turn, const Permit& permit) {
     std::vector<Precondition> preconditions;
-    std::vector<const Probe*> pending;
+    std::vector<const Probe*>& pending = turn.unmet;
     pending.reserve(turn.plan.outcome.size());
     for (const Probe& probe : turn.plan.outcome) pending.push_back(&probe);
     if (pending.empty()) return preconditions;
+
+    // Before the app has answered, the window may well be the baseline, and what it will refuse may lie where it fell.
+    const auto is_of_the_answer = [](const Probe* probe) {
+        return std::holds_alternative<LooksLike>(*probe->check) || !probe->query.within.empty();
+    };
+    if (std::ranges::any_of(pending, is_of_the_answer)) {
+        Windows* windows = stage_.desktop.windows;
+        const bool has_answered = windows != nullptr && windows->caught_up(permit.seen->home_of(*permit.window).id,
+                                                                           turn.call.deadline()) == Answer::yes;
+        stage_.settle(has_answered ? blind_paint_time : 2 * blind_paint_time);
+    }
 
     // Text that was there, went away and came back has appeared. Being covered meanwhile is not going away.
     SharedObservation previous;

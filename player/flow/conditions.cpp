@@ -66,6 +66,21 @@ Status StepPlayer::admit(Turn& turn) {
     return holds(turn, turn.step.when, Reason::expectation_failed) ? Status::passed : Status::skipped;
 }
 
+/// Whether what an optional step did not find may be showing all the same.
+bool StepPlayer::may_be_there(const Turn& turn, Reason reason) {
+    const Round round{stage_.observer.look(), Effort::meaning};
+    const Scope scope{WindowGuard::candidates(turn.plan, *round.seen)};
+    if (scope.windows.empty()) return false;
+    if (reason == Reason::target_missing && turn.plan.target) {
+        const Check gone = Absent{turn.plan.target->target};
+        return !evaluate({&gone, *turn.plan.target}, scope, stage_, round).holds;
+    }
+    const auto is_refuted = [&](const Probe& probe) { return ascertain(probe, stage_, round).holds == false; };
+    if (reason == Reason::context_changed)
+        return std::ranges::none_of(turn.plan.context, is_refuted) && !turn.plan.screenshot;
+    return false;
+}
+
 void StepPlayer::check_key(const Step& step) const {
     if (!step.once) return;
     if (is_secret(*step.once)) {

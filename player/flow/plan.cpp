@@ -24,11 +24,24 @@ void look_into(Wanted& wanted, const View& picture) {
     wanted.companions.erase(widest);
 }
 
+std::optional<std::string> broken_value(const Action& action, const Variables& variables) {
+    const Template* text = std::visit(
+        Overloaded{[](const Type& type) { return &type.text; }, [](const Paste& paste) { return &paste.text; },
+                   [](const Fill& fill) { return &fill.text; }, [](const auto&) -> const Template* { return nullptr; }},
+        action);
+    for (const std::string& name : text != nullptr ? text->variables() : std::vector<std::string>{}) {
+        const auto value = variables.find(name);
+        if (value != variables.end() && value->second.find_first_of("\r\n\t") != std::string::npos) return name;
+    }
+    return {};
+}
+
 void take_note(Recorded& recorded, const NotedTarget& noted) {
     const Rect whole = recorded.view->whole();
     if (touches(recorded.region, noted.point)) recorded.point = noted.point;
     recorded.match = {.box = noted.box & whole, .label = noted.label & whole};
     recorded.twins = noted.twins;
+    recorded.belongs = noted.belongs;
 }
 
 }  // namespace
@@ -58,6 +71,8 @@ Query Planner::query(const Target& target, const Notes& notes) const {
     Query made{.target = target};
     if (target.label) made.label = wanted(*target.label, notes);
     for (const Label& anchor : target.near) made.near.push_back(wanted(anchor, notes));
+    if (target.under) made.under = wanted(*target.under, notes);
+    for (const Target& container : target.within) made.within.push_back(query(container, notes));
     return made;
 }
 
@@ -119,6 +134,7 @@ Plan Planner::plan(const Step& step) const {
         made.drop = noted != made.notes.targets.end() ? recorded_query(to, noted->region, made)
                                                       : placed_by_sample(to, made.notes);
     }
+    made.broken_value = broken_value(step.action, variables_);
     made.context = probes(step.context, made.notes);
     const auto* expect = std::get_if<Expect>(&step.action);
     made.outcome = probes(expect != nullptr ? expect->checks : step.then, made.notes);
@@ -127,10 +143,12 @@ Plan Planner::plan(const Step& step) const {
 
     // A ticked box is the step's own target, which its sample and anchors pick out as they did before the click.
     for (Probe& probe : made.outcome) {
-        if (!probe.query.target.checked || !made.target || probe.query.target.label != made.target->target.label ||
-            probe.query.target.near != made.target->target.near || probe.query.target.nth != made.target->target.nth) {
-            continue;
-        }
+        if (!probe.query.target.checked || !made.target) continue;
+        Target clicked = made.target->target;
+        clicked.checked = probe.query.target.checked;
+        clicked.role = probe.query.target.role;
+        clicked.at = probe.query.target.at;
+        if (clicked != probe.query.target) continue;
         probe.query.recorded = made.target->recorded;
     }
     return made;

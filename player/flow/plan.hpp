@@ -16,6 +16,7 @@ struct Plan {
     std::vector<Probe> context;
     std::vector<Probe> outcome;  ///< its `then`, or what it expects
     bool is_keys = false;
+    std::optional<std::string> broken_value;  ///< a variable of its text whose value has a line break or a tab
 };
 
 /// Whether the step looks for something that it has no recorded picture of.

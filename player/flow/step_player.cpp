@@ -163,6 +163,7 @@ Status StepPlayer::perform(Turn& turn) try {
     return Status::passed;
 } catch (const StepFailed& failed) {
     if (!turn.step.optional || !found_nothing(turn.call.result, failed.failure.reason)) throw;
+    if (may_be_there(turn, failed.failure.reason)) throw;
     turn.call.note("skipped, as it is optional: " + describe(failed.failure));
     return Status::skipped;
 }
@@ -208,7 +209,7 @@ void StepPlayer::act(Turn& turn) {
         outcome = await_effect(turn, permit);
     } catch (const StepFailed& failed) {
         const bool may_accept = options_.accept && turn.index && failed.failure.reason == Reason::effect_missing;
-        if (!may_accept || !updater_.accept_effect(*turn.index, turn.plan, blanks_.applied(permit),
+        if (!may_accept || !updater_.accept_effect(*turn.index, turn.plan, turn.unmet, blanks_.applied(permit),
                                                    *blanks_.applied(stage_.observer.look())))
             throw;
         turn.call.note("taking what happened as the new effect");

@@ -55,6 +55,7 @@ private:
         std::optional<size_t> index;
         SharedObservation before;
         Claim* claim = nullptr;
+        std::vector<const Probe*> unmet;  ///< those of its `then` that have yet to hold
     };
 
     /// A turn that only judges a condition is no step of the run while it passes.
@@ -87,6 +88,7 @@ private:
     // conditions.cpp: whether a step is to be played.
     bool holds(Turn& turn, const std::vector<Check>& checks, Reason if_unsure, bool needs_clear_view = false);
     Status admit(Turn& turn);
+    bool may_be_there(const Turn& turn, Reason reason);
     void check_key(const Step& step) const;
     Status act_once(Turn& turn);
 

@@ -3,6 +3,19 @@
 #include "perception/locator/effects.hpp"
 
 namespace stillclick {
+namespace {
+
+/// Whether the one check may take the other's place: text for text, and a window for a window.
+bool is_as_strong(const Check& fresh, const Check& old) {
+    if (fresh.index() != old.index()) return false;
+    const auto* shows = std::get_if<Shows>(&old);
+    if (shows == nullptr) return true;
+    const Target& target = shows->target;
+    const bool is_text = std::holds_alternative<Pattern>(*std::get<Shows>(fresh).target.label);
+    return target == Target{.label = target.label} && (is_text || std::holds_alternative<Picture>(*target.label));
+}
+
+}  // namespace
 
 Updater::Updater(Stage& stage, const PlayOptions& options, std::vector<std::string> secrets)
     : stage_(stage), options_(options), namer_{stage.reader, 0, {}, std::move(secrets)} {
@@ -52,7 +65,8 @@ void Updater::refresh(size_t index, const Plan& plan, const Permit& permit, cons
     amendments_.push_back(std::move(amendment));
 }
 
-bool Updater::accept_effect(size_t index, const Plan& plan, const Permit& permit, const Observation& after) {
+bool Updater::accept_effect(size_t index, const Plan& plan, const std::vector<const Probe*>& unmet,
+                            const Permit& permit, const Observation& after) {
     namer_.now = std::time(nullptr);
     const EffectHints hints{
         .tree =
@@ -63,15 +77,32 @@ bool Updater::accept_effect(size_t index, const Plan& plan, const Permit& permit
             },
         .counts = [&](const Window& window,
                       const Rect& mark) { return stage_.observer.last_change(window.id, mark) + 200ms < after.at; }};
-    const std::vector<Effect> effects = effects_between(*permit.seen, after, namer_, hints);
-    if (effects.empty()) return false;
+    std::vector<Effect> effects = effects_between(*permit.seen, after, namer_, hints);
+    std::vector<Check> checks = plan.step.then;
+    std::erase_if(effects, [&](const Effect& effect) { return std::ranges::count(checks, effect.check) > 0; });
+    std::vector<Name> names;
+    std::vector<const LooksLike*> baselines;
+    for (const Probe* probe : unmet) {
+        if (const auto* looks = std::get_if<LooksLike>(probe->check)) {
+            baselines.push_back(looks);
+            continue;
+        }
+        const auto successor = std::ranges::find_if(
+            effects, [&](const Effect& effect) { return is_as_strong(effect.check, *probe->check); });
+        if (successor == effects.end()) return false;
+        checks.at(probe - plan.outcome.data()) = successor->check;
+        if (successor->name) names.push_back(*successor->name);
+        effects.erase(successor);
+    }
+    const std::vector<const Window*> windows = after.app_windows();
+    const auto top = std::ranges::find_if(windows, [](const Window* each) { return is_titled(*each); });
+    if (!baselines.empty() && top == windows.end()) return false;
+    for (const LooksLike* looks : baselines) accept_baseline(*looks, after.view(**top));
+
     refresh(index, plan, permit, {});
     Amendment& amendment = amendments_.back();
-    amendment.then.emplace();
-    for (const Effect& effect : effects) {
-        amendment.then->push_back(effect.check);
-        if (effect.name) pictures_.add_notes(*amendment.screenshot, {{pictures_.add_pictures(*effect.name)}});
-    }
+    amendment.then = std::move(checks);
+    for (const Name& name : names) pictures_.add_notes(*amendment.screenshot, {{pictures_.add_pictures(name)}});
     return true;
 }
 

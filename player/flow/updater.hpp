@@ -13,8 +13,10 @@ public:
 
     /// Takes what a passing step saw as its recording. `outcome` are the marks that proved its effect.
     void refresh(size_t index, const Plan& plan, const Permit& permit, const std::vector<Precondition>& outcome);
-    /// Takes what has happened since the permit as the step's effect. False if nothing has.
-    bool accept_effect(size_t index, const Plan& plan, const Permit& permit, const Observation& after);
+    /// Puts something that has happened since the permit in the place of each check that is unmet. False, with no
+    /// change, if any has no successor of its own kind.
+    bool accept_effect(size_t index, const Plan& plan, const std::vector<const Probe*>& unmet, const Permit& permit,
+                       const Observation& after);
     void accept_baseline(const LooksLike& check, const View& view);
 
     void hand_over(Playback& playback);

@@ -1,8 +1,10 @@
 #include "player/guards/account_guard.hpp"
 
+#include <fmt/core.h>
 #include "perception/guards/checks.hpp"
 #include "perception/locator/account.hpp"
 #include "perception/locator/find.hpp"
+#include "perception/vision/compare.hpp"
 
 namespace stillclick {
 namespace {
@@ -26,12 +28,12 @@ AccountGuard::AccountGuard(const Account& account, const Variables& variables, c
     }
 }
 
-std::optional<std::vector<Precondition>> AccountGuard::read_titles(const Observation& seen) const {
+std::optional<std::vector<Precondition>> AccountGuard::read_titles(const std::vector<const Window*>& windows) const {
     if (text_) return {};
-    for (const Window* window : seen.app_windows()) {
+    for (const Window* window : windows) {
         // A title without wildcards says by itself where the name ends.
         const bool whole = (title_ && title_->exact()) || has_name(window->title, name_);
-        if (whole && (!title_ || title_->matches(window->title))) {
+        if (title_ ? whole && title_->matches(window->title) : is_account_in(window->title, name_, true)) {
             return std::vector<Precondition>{{.window = window->id, .how = "title"}};
         }
     }
@@ -43,9 +45,11 @@ std::optional<std::vector<Precondition>> AccountGuard::read_window(Stage& stage,
     const SharedView& view = round.seen->views.at(window.id);
     const auto recognizers = stage.recognizers(round, window);
     if (!text_) {
-        const auto found = recognizers ? find_name(*view, name_, *recognizers) : std::vector<Sighting>{};
-        if (found.empty()) return {};
-        return std::vector<Precondition>{{window.id, view, found[0].box, Pattern::literal(name_), found[0].how}};
+        const auto found = recognizers ? find_name(*view, name_, *recognizers) : std::vector<Mention>{};
+        const auto plain = std::ranges::find_if(found, &Mention::is_plain);
+        if (plain == found.end()) return {};
+        return std::vector<Precondition>{
+            {window.id, view, plain->sighting.box, Pattern::literal(name_), plain->sighting.how}};
     }
     Finding finding = find(*text_, *view, nullptr);
     if (finding.matches.empty() && recognizers) finding = find(*text_, *view, &*recognizers);
@@ -62,8 +66,16 @@ std::optional<std::vector<Precondition>> AccountGuard::read_window(Stage& stage,
 bool AccountGuard::is_unchanged(const Observation& seen) const {
     return !reading_.empty() && std::ranges::all_of(reading_, [&](const Precondition& precondition) {
         const auto view = seen.views.find(precondition.window);
-        return precondition.view && view != seen.views.end() &&
-               equal_in(*precondition.view, *view->second, footprint(precondition.box, *precondition.view));
+        if (!precondition.view || view == seen.views.end()) return false;
+        const View& was = *precondition.view;
+        const Rect place = footprint(precondition.box, was);
+        // A dialog within the window dims it, and hides it from the accessibility tree.
+        const auto is_only_dimmed = [&] {
+            const View& now = *view->second;
+            return was.whole() == now.whole() && same_strokes(was.pixels(), now.pixels(), place) &&
+                   same_ink(was.ink(precondition.box), now.ink(precondition.box));
+        };
+        return equal_in(was, *view->second, place) || is_only_dimmed();
     });
 }
 
@@ -80,10 +92,26 @@ const Window* AccountGuard::hidden_by(const Observation& seen) const {
     return found;
 }
 
+/// The line to add if a text that holds the name is the account after all.
+std::optional<std::string> AccountGuard::advice(Stage& stage, const Round& round) const {
+    const auto with_line = [&](const std::string& text, std::string_view before, std::string_view after) {
+        return fmt::format("only \"{}\", which need not be the signed-in account; if it is, add: account_in: {}'{}'{}",
+                           text, before, Pattern::generalised(text, {{name_, "${account}"}, {"'", "''"}}).source(),
+                           after);
+    };
+    for (const Window* window : round.seen->app_windows()) {
+        const auto found = find_name(round.seen->view(*window), name_, *stage.recognizers(round, *window));
+        if (!found.empty()) return with_line(found[0].text, "", "");
+        if (has_name(window->title, name_)) return with_line(window->title, "{window: ", "}");
+    }
+    return {};
+}
+
 std::string AccountGuard::instead(Stage& stage, const Round& round) const {
     const auto windows = round.seen->app_windows();
     if (windows.empty()) return "no window";
     if (title_) return describe(*windows.back());
+    if (const auto line = text_ ? std::nullopt : advice(stage, round)) return *line;
     Query query = text_.value_or(Query{.label = Wanted{Pattern::literal(name_)}});
     for (const Window* window : windows) {
         const auto misses = nearest_misses(query, round.seen->view(*window), *stage.recognizers(round, *window));
@@ -125,6 +153,25 @@ std::optional<NotYet> AccountGuard::ask_command(Stage& stage, const Round& round
     return {};
 }
 
+std::optional<NotYet> AccountGuard::check_window(Stage& stage, const Round& round, const Window& window,
+                                                 std::vector<Precondition>& preconditions) {
+    const Window* main = &round.seen->home_of(window);
+    for (size_t depth = 0; depth < round.seen->scene.windows.size() && round.seen->window(main->owner) != nullptr;
+         ++depth)
+        main = round.seen->window(main->owner);
+    if (title_ || text_ || command_ || reading_.empty() || reading_[0].window == main->id ||
+        reading_[0].window == round.seen->home_of(window).id || main->kind != WindowKind::main || !main->ours)
+        return {};
+    auto reading = read_titles({main});
+    if (!reading) reading = read_window(stage, round, *main);
+    if (!reading)
+        return NotYet{{Reason::account_mismatch, Guard::account, name_,
+                       "it in another window than " + describe(*main) + "; if that counts, give `account_in`"}};
+    reading_ = std::move(*reading);
+    preconditions.insert(preconditions.end(), reading_.begin(), reading_.end());
+    return {};
+}
+
 std::optional<NotYet> AccountGuard::check(Stage& stage, const Round& round, Call& call,
                                           std::vector<Precondition>& preconditions) {
     if (command_) return ask_command(stage, round, call);
@@ -135,7 +182,7 @@ std::optional<NotYet> AccountGuard::check(Stage& stage, const Round& round, Call
             call.decide({Guard::account, true, name_, "hidden by " + describe(*cover), "the last reading"});
             return {};
         }
-        auto reading = read_titles(seen);
+        auto reading = read_titles(seen.app_windows());
         for (const Window* window : seen.app_windows()) {
             // A menu may list accounts to switch to.
             if (!reading && !title_ && is_titled(*window)) reading = read_window(stage, round, *window);

@@ -15,8 +15,13 @@ public:
     /// Adds to the preconditions what the reading rests on.
     std::optional<NotYet> check(Stage& stage, const Round& round, Call& call, std::vector<Precondition>& preconditions);
 
+    /// Without `account_in`, another main window's account says nothing of the one that gets the input.
+    std::optional<NotYet> check_window(Stage& stage, const Round& round, const Window& window,
+                                       std::vector<Precondition>& preconditions);
+
 private:
-    std::optional<std::vector<Precondition>> read_titles(const Observation& seen) const;
+    std::optional<std::vector<Precondition>> read_titles(const std::vector<const Window*>& windows) const;
+    std::optional<std::string> advice(Stage& stage, const Round& round) const;
     std::optional<std::vector<Precondition>> read_window(Stage& stage, const Round& round, const Window& window) const;
     std::optional<NotYet> ask_command(Stage& stage, const Round& round, Call& call);
     bool is_unchanged(const Observation& seen) const;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "perception/guards/field.hpp"
 #include "player/guards/context.hpp"
 #include "player/guards/surroundings.hpp"
 
@@ -55,6 +56,8 @@ Verdict Guards::judge(const Round& round) {
     } else if (!objection) {
         objection = plan_.is_keys ? judge_keys(round, windows, permit) : judge_pointer(round, windows, permit);
     }
+    if (!objection) objection = judge_own_account(round, permit);
+    if (!objection) objection = judge_text(permit);
     if (!objection) objection = judge_window(permit);
     if (!objection) objection = readiness_.judge(permit, permit.match);
     if (objection) return *std::move(objection);
@@ -141,6 +144,40 @@ std::optional<NotYet> Guards::judge_field(const Round& round, Permit& permit) {
     permit.rest_on(preconditions_of(field, *plan_.target, *round.seen, *permit.window));
     permit.match = field;
     return {};
+}
+
+std::optional<NotYet> Guards::judge_own_account(const Round& round, Permit& permit) {
+    return account_ != nullptr ? account_->check_window(stage_, round, *permit.window, permit.preconditions)
+                               : std::nullopt;
+}
+
+/// Text goes only into a field, and a value's line break or tab only into one that has lines.
+std::optional<NotYet> Guards::judge_text(const Permit& permit) {
+    const bool is_fill = std::holds_alternative<Fill>(plan_.step.action);
+    if (is_fill && permit.match->widget && !plan_.step.via_accessibility) {
+        const Role role = permit.match->widget->role;
+        if (role == Role::slider || role == Role::button || role == Role::checkbox || role == Role::radio)
+            return NotYet{
+                {Reason::target_changed, Guard::region, "a field to type in", fmt::format("a {}", name_of(role))},
+                {},
+                true};
+    }
+    if (!plan_.broken_value || plan_.step.via_accessibility) return {};
+    const ElementTree& tree = stage_.tree(*permit.seen, *permit.window);
+    const std::optional<Match> field = permit.match ? permit.match : focused_field(tree);
+    // A caret may be between two blinks, so with fields of one line alone it is taken to be in one of them.
+    const auto is_one_line = [&](const Rect& box) { return is_one_line_field({.box = box}, tree); };
+    const std::vector<Rect> fields = fields_in(tree.view());
+    const bool has_one_line =
+        field ? is_one_line_field(*field, tree)
+              : !tree.is_accessible() && !fields.empty() && std::ranges::all_of(fields, is_one_line);
+    if (!has_one_line) return {};
+    return NotYet{
+        {Reason::target_changed, Guard::region,
+         fmt::format("a field of several lines, since ${{{}}} has a line break or a tab", *plan_.broken_value),
+         "a field of one line, where that would be Enter or Tab"},
+        {},
+        true};
 }
 
 /// The window has been chosen by its title. Where that does not cover the target, the text around it has to.

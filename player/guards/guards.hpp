@@ -16,9 +16,11 @@ namespace stillclick {
 struct Permit : Approval {
     std::optional<Match> match;
     double scale = 1;
-    std::optional<Point> drop;  ///< on the screen
-    Rect drop_box;              ///< the target that it is in
-    bool as_recorded = false;   ///< the window shows what the step's screenshot shows, hover and caret aside
+    std::optional<Point> drop;       ///< on the screen
+    Rect drop_box;                   ///< the target that it is in
+    std::optional<Look> drop_label;  ///< of a written target, which may move once the drag has begun
+    WindowId drop_window = 0;
+    bool as_recorded = false;  ///< the window shows what the step's screenshot shows, hover and caret aside
 };
 
 using Verdict = std::variant<Permit, NotYet>;
@@ -51,6 +53,8 @@ private:
     std::optional<NotYet> judge_keys(const Round& round, const std::vector<const Window*>& windows, Permit& permit);
     std::optional<NotYet> judge_field(const Round& round, Permit& permit);
     std::optional<NotYet> judge_window(const Permit& permit);
+    std::optional<NotYet> judge_text(const Permit& permit);
+    std::optional<NotYet> judge_own_account(const Round& round, Permit& permit);
     bool bring_forward(const Window& window);
     void record(const Permit& permit);
 
@@ -64,6 +68,7 @@ private:
     std::optional<NotYet> judge_rest(const Window& window, const Match& match, const View& view);
     std::optional<NotYet> keep_single(Aim& aim, const Window& window, const View& view) const;
     std::optional<NotYet> judge_drop(const Round& round, Permit& permit);
+    std::optional<NotYet> judge_reach(const Round& round, const Window& window, const Match& match);
     std::optional<Instant> scroll_for(const Round& round, const Window& window);
     bool move_pointer(Point to);
     NotYet region_fails(Reason reason, std::string seen, std::optional<Instant> retry_at = {}) const;

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include "perception/locator/backdrop.hpp"
 #include "perception/locator/state.hpp"
+#include "player/actions/wheel_point.hpp"
 #include "player/guards/guards.hpp"
 
 namespace stillclick {
@@ -50,7 +52,8 @@ std::optional<Instant> Guards::scroll_for(const Round& round, const Window& wind
         std::max({call_.started() + before_scrolling, scrolled_at_ + rest_time / 2,
                   std::min(scrolled_at_ + 4 * rest_time, stage_.observer.last_change() + rest_time / 2)});
     if (stage_.now() < due) return due;
-    const auto turn = scroller_.next(*plan_.target->recorded, round.seen->views.at(window.id));
+    const auto turn =
+        scroller_.next(*plan_.target, window, stage_.tree(*round.seen, window), round.seen->views.at(window.id));
     if (!turn) return {};
     if (scroller_.has_moved()) call_.renew();
     const Approval approval{.seen = round.seen, .window = &window, .point = window.box.tl() + turn->over};
@@ -72,7 +75,7 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
     const Finding& finding = sighted.finding;
     NotYet objection{{Reason::target_missing, Guard::region, describe(query.target),
                       "no such thing in " + describe(window), on_screen(finding.misses, window)}};
-    if (!finding.matches.empty()) {
+    if (!finding.matches.empty() || finding.doubtful.size() > 1) {
         objection.failure.reason = Reason::target_ambiguous;
         objection.failure.seen = fmt::format("{} that fit", finding.matches.size() + finding.doubtful.size());
         objection.failure.misses.clear();
@@ -80,7 +83,7 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
             objection.failure.misses.push_back({describe(query.target), twin.box + window.box.tl(), "it has a twin"});
         }
         for (const Rect& twin : finding.doubtful) {
-            objection.failure.misses.push_back({"text that may be the same", twin + window.box.tl(), "it is unclear"});
+            objection.failure.misses.push_back({"what may be the same", twin + window.box.tl(), "it is unclear"});
         }
         return objection;
     }
@@ -105,9 +108,13 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
     if (round.effort == Effort::last && finding.misses.empty()) {
         objection.failure.misses = on_screen(nearest_misses(query, view, *stage_.recognizers(round, window)), window);
     }
-    if (query.recorded && &query == &*plan_.target && is_titled(window) && !plan_.is_keys && !plan_.step.in_popup &&
-        round.effort != Effort::last) {
-        objection.retry_at = scroll_for(round, window);
+    const bool may_scroll =
+        query.recorded ? is_titled(window) && !plan_.step.in_popup : !plan_.screenshot && !plan_.step.optional;
+    if (may_scroll && &query == &*plan_.target && !plan_.is_keys && round.effort != Effort::last &&
+        finding.doubtful.empty()) {
+        // An open list takes the wheel, wherever that is turned.
+        objection.retry_at =
+            scroll_for(round, !query.recorded && round.seen->has_popup() ? *round.seen->app_windows().front() : window);
     }
     return objection;
 }
@@ -143,7 +150,8 @@ std::optional<NotYet> Guards::judge_state(const Round& round, const Window& wind
     const bool hovered = is_hovered(match, round.seen->scene.pointer - window.box.tl());
     auto objection = object_to_state(query, match, view, hovered);
     // The toolkit knows better than the pixels whether a widget is enabled or ticked.
-    if (!match.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes))) {
+    if (!match.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes) ||
+                          has_other_fill(query, match, view))) {
         const Element* widget =
             stage_.tree(*round.seen, window).control_of(match.label.empty() ? match.box : match.label);
         if (widget != nullptr && (widget->role != Role::label || !plan_.step.via_accessibility) &&
@@ -161,6 +169,22 @@ std::optional<NotYet> Guards::judge_state(const Round& round, const Window& wind
     NotYet refusal = region_fails(objection->reason, objection->seen);
     refusal.failure.misses = {{describe(query.target), match.box + window.box.tl(), objection->seen}};
     return refusal;
+}
+
+/// Whether a press would get to the target, and not be used up by something that has no window over it.
+std::optional<NotYet> Guards::judge_reach(const Round& round, const Window& window, const Match& match) {
+    if (plan_.step.via_accessibility || std::holds_alternative<Hover>(plan_.step.action)) return {};
+    if (is_behind_backdrop(*plan_.target, match, round.seen->view(window),
+                           [&]() -> auto& { return stage_.tree(*round.seen, window); }))
+        return region_fails(Reason::target_covered, "a dialog within the window, which dims it");
+    // A recorded press beside an open list did what it does now. A written one on plain text may be meant to close it.
+    const Role role = match.widget ? match.widget->role : match.framed ? Role::button : Role::label;
+    const bool is_control = role != Role::label && role != Role::area && role != Role::menu && role != Role::combobox;
+    if (!plan_.screenshot && is_control && is_titled(window) && round.seen->has_popup() &&
+        stage_.desktop.windows != nullptr && stage_.desktop.windows->is_pointer_grabbed())
+        return region_fails(Reason::target_covered,
+                            "an open list or menu, which a click would only close; press escape first");
+    return {};
 }
 
 std::optional<NotYet> Guards::judge_rest(const Window& window, const Match& match, const View& view) {
@@ -235,6 +259,9 @@ std::optional<NotYet> Guards::judge_drop(const Round& round, Permit& permit) {
         permit.rest_on(preconditions_of(finding.matches.front(), *plan_.drop, *round.seen, *window));
         permit.drop = window->box.tl() + aim->point;
         permit.drop_box = finding.matches.front().box + window->box.tl();
+        if (const Rect& label = finding.matches.front().label; !plan_.screenshot && !label.empty())
+            permit.drop_label = look_at(round.seen->views.at(window->id), label);
+        permit.drop_window = window->id;
     } else {
         permit.drop = *permit.point + std::get<Point>(drag->to) * permit.scale;
     }
@@ -261,10 +288,22 @@ std::optional<NotYet> Guards::judge_pointer(const Round& round, const std::vecto
         const Rect text = match.how == "pixels" ? Rect() : grown(match.label, match.label.height / 2, 0);
         if (auto covered = uncover(round, window, text)) return covered;
         if (auto wrong = judge_state(round, window, match)) return wrong;
-        const auto found = aim_at(*plan_.target, match, view);
+        if (auto blocked = judge_reach(round, window, match)) return blocked;
+        auto found = aim_at(*plan_.target, match, view);
+        // The wheel does the same anywhere on a surface, whatever has come under the recorded point.
+        if (!found && std::holds_alternative<Scroll>(plan_.step.action) && plan_.target->target.role == Role::area &&
+            round.effort != Effort::shapes) {
+            if (const auto point = wheel_point(match.box, stage_.tree(seen, window))) found = Aim{*point};
+        }
         if (!found) return region_fails(Reason::target_missing, "the point is outside it, or on something else");
         if (auto restless = judge_rest(window, match, view)) return restless;
         aim = *found;
+    } else if (std::holds_alternative<Scroll>(plan_.step.action)) {
+        const auto point = wheel_point(bounds(permit.window->pixels), stage_.tree(seen, *permit.window));
+        if (!point)
+            return region_fails(Reason::target_covered,
+                                "controls all across it, which the wheel would change; give `over`");
+        aim.point = *point;
     }
     const Window& window = *permit.window;
     if (auto early = keep_single(aim, window, seen.view(window))) return early;

@@ -106,8 +106,10 @@ const std::vector<CheckForm>& check_forms() {
 const Fields<Target>& target_fields() {
     static const auto fields = [] {
         auto all = label_fields<Target>([](auto& target) -> auto& { return target.label; });
-        all.insert(all.end(), {field("role", &Target::role), field("near", &Target::near), field("nth", &Target::nth),
-                               field("checked", &Target::checked), field("at", &Target::at)});
+        all.insert(all.end(),
+                   {field("role", &Target::role), field("near", &Target::near), field("under", &Target::under),
+                    field("within", &Target::within), field("nth", &Target::nth), field("checked", &Target::checked),
+                    field("at", &Target::at)});
         return all;
     }();
     return fields;
@@ -119,7 +121,7 @@ void decode(const Node& node, Label& label) {
         return;
     }
     check_not_both(node, "text", "image");
-    decode_fields(node, "\"near\"", near_fields(), label);
+    decode_fields(node, R"("near" or "under")", near_fields(), label);
 }
 
 Node encode(const Label& label) { return shortened(encode_fields(near_fields(), label), "text"); }

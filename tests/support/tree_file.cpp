@@ -8,15 +8,17 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::array container_names{"", "group", "row", "list", "bar", "dialog", "message"};
-constexpr std::array<std::pair<const char*, bool Widget::*>, 9> flags{{{"addressed", &Widget::addressed},
-                                                                       {"enabled", &Widget::enabled},
-                                                                       {"focused", &Widget::focused},
-                                                                       {"checked", &Widget::checked},
-                                                                       {"password", &Widget::password},
-                                                                       {"selected", &Widget::selected},
-                                                                       {"header", &Widget::header},
-                                                                       {"has_parts", &Widget::has_parts},
-                                                                       {"clipped", &Widget::clipped}}};
+constexpr std::array<std::pair<const char*, bool Widget::*>, 11> flags{{{"addressed", &Widget::addressed},
+                                                                        {"enabled", &Widget::enabled},
+                                                                        {"focused", &Widget::focused},
+                                                                        {"checked", &Widget::checked},
+                                                                        {"password", &Widget::password},
+                                                                        {"selected", &Widget::selected},
+                                                                        {"header", &Widget::header},
+                                                                        {"has_parts", &Widget::has_parts},
+                                                                        {"multi_line", &Widget::multi_line},
+                                                                        {"scrolls", &Widget::scrolls},
+                                                                        {"clipped", &Widget::clipped}}};
 
 }  // namespace
 
