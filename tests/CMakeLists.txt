@@ -77,7 +77,7 @@ suite(desktop/platform perception)
 suite(desktop/tap platform)
 
 # This suite is long, so it runs in parts, side by side. The last part is whatever the others leave.
-set(PARTS task pointer keyboard gestures apps vnc)
+set(PARTS task pointer keyboard gestures hazards apps vnc)
 suite(desktop/cli perception)
 add_dependencies(desktop_cli stillclick)
 set(rest "~[.]")

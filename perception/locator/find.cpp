@@ -247,13 +247,6 @@ Finding find_blank(const Query& query, const View& view, const Recognizers* reco
                : finding;
 }
 
-/// Whether the text ends in three dots.
-bool is_cut_short(const Rect& label, const View& view) {
-    const cv::Mat coverage = view.ink(label).coverage;
-    const int width = std::min(coverage.cols, coverage.rows / 2);
-    return cv::countNonZero(coverage(Rect(coverage.cols - width, 0, width, coverage.rows / 2)) > faintest_ink) == 0;
-}
-
 /// Texts that are cut off may have the same pixels, so these prove nothing.
 Finding find_by_name(Query query, const View& view, const Recognizers& recognizers) {
     query.label->looks.clear();

@@ -4,6 +4,7 @@
 #include "perception/elements/match.hpp"
 #include "perception/elements/parts.hpp"
 #include "perception/locator/wrapped_text.hpp"
+#include "perception/vision/colour.hpp"
 #include "perception/vision/compare.hpp"
 
 namespace stillclick {
@@ -22,9 +23,12 @@ std::string longest_piece(const Pattern& pattern) {
 void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const Recognizers& recognizers,
                  const MarkFilter& filter) {
     const ElementTree& tree = recognizers.tree();
-    // One icon may serve for several things, which their names tell apart.
+    // One icon, or one start of a text, may serve for several things, which their names tell apart.
     std::erase_if(found, [&](const Sighting& each) {
         const Element* owner = tree.owner_of(each.box);
+        if (owner != nullptr && owner->spelled && !text.matches(owner->text()) && is_cut_short(each.box, tree.view()) &&
+            !text.matches(recognizers.reader.guess(tree.view().ink(each.box))))
+            return true;
         return owner != nullptr && !owner->spelled && !wordy(each.box) && owner->role == Role::button &&
                !text.matches(owner->name) && !text.matches(recognizers.reader.guess(tree.view().ink(each.box)));
     });
@@ -172,6 +176,12 @@ std::vector<Sighting> find_picture(const Wanted& wanted, const View& view, const
 }
 
 }  // namespace
+
+bool is_cut_short(const Rect& label, const View& view) {
+    const cv::Mat coverage = view.ink(label).coverage;
+    const int width = std::min(coverage.cols, coverage.rows / 2);
+    return cv::countNonZero(coverage(Rect(coverage.cols - width, 0, width, coverage.rows / 2)) > faintest_ink) == 0;
+}
 
 bool is_contradicted(const Element& element, const View& view, Reader& reader) {
     if (!element.spelled || !wordy(element.label) || view.marks_in(element.label).size() != 1) return false;

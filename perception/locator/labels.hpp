@@ -46,6 +46,9 @@ struct Sighting {
     const Element* element = nullptr;  ///< whose name it is; if that shows nothing, `box` is all of it
 };
 
+/// Whether the text ends in dots, or in anything else that lies on its base line.
+bool is_cut_short(const Rect& label, const View& view);
+
 /// Whether the element's pixels are proven to spell another text than its toolkit says, as when a tree is stale.
 bool is_contradicted(const Element& element, const View& view, Reader& reader);
 

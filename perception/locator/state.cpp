@@ -21,6 +21,16 @@ Ink colours_of(const Match& match, const View& view) {
     return {.colour = fill, .paper = fill};
 }
 
+/// Whether the label is on a bar of colour in a list, as a selected row is.
+bool is_on_selection(const Match& match, const View& view) {
+    const auto bar = match.framed || match.label.empty() ? std::nullopt : view.panel_around(match.label);
+    if (!bar || bar->box.height > 3 * match.label.height || bar->box.width < 2 * match.label.width) return false;
+    return std::ranges::any_of(view.layout().marks, [&](const Mark& next) {
+        return !overlaps(next.box, bar->box) && std::abs(next.box.x - match.label.x) <= 2 &&
+               gap(next.box, bar->box).y < bar->box.height;
+    });
+}
+
 std::optional<Objection> compare_colours(const Recorded& recorded, const Match& match, const View& view, bool hovered) {
     if (match.label.empty() != recorded.match.label.empty() || (match.label.empty() && recorded.match.toggle))
         return {};
@@ -48,7 +58,9 @@ std::optional<Objection> compare_colours(const Recorded& recorded, const Match& 
         return {};
     // The colours of a row, a tab or a menu's entry are those of the selection.
     const Role role = match.widget ? match.widget->role : Role::area;
-    const bool is_selectable = role == Role::item || role == Role::tab || role == Role::menu;
+    const bool is_selectable = match.widget
+                                   ? role == Role::item || role == Role::tab || role == Role::menu
+                                   : is_on_selection(match, view) != is_on_selection(recorded.match, *recorded.view);
     if (is_selectable && colour_distance(was.paper, is.paper) > most_shading) return {};
     if (!same_signal(was, is)) return Objection{Reason::target_changed, "it has another colour", hover_differs};
     const bool has_own_fill = match.label.empty() || (match.framed && recorded.match.framed);

@@ -62,9 +62,14 @@ public:
 
     Target target() {
         if (coin()) return {.label = label()};
-        return {maybe(label()),         static_cast<Role>(number(0, 11)),
-                several(&Maker::label), maybe(number(1, 9)),
-                maybe(coin()),          maybe(point())};
+        return {maybe(label()),
+                static_cast<Role>(number(0, 11)),
+                several(&Maker::label),
+                maybe(label()),
+                coin() ? std::vector<Target>{} : std::vector{target()},
+                maybe(number(1, 9)),
+                maybe(coin()),
+                maybe(point())};
     }
 
     Check check() {
