@@ -23,6 +23,15 @@ bool shows_the_same(const Widget& widget, const View& then, const View& now) {
     });
 }
 
+void drop_changed(std::vector<Widget>& widgets, const View& then, const View& now) {
+    for (Widget& widget : widgets) {
+        if (widget.container != Container::none || shows_the_same(widget, then, now)) continue;
+        // A field or a cell is still there when its text has changed.
+        widget.value.clear();
+        if (widget.role != Role::text && !widget.addressed) widget.box = {};
+    }
+}
+
 }  // namespace
 
 void Trees::add(WindowId window, SharedView view, std::vector<Widget> widgets, Instant at) {
@@ -45,12 +54,7 @@ std::vector<Widget> Trees::widgets(WindowId window, const View& view) const {
     }
     if (best == nullptr) return {};
     std::vector<Widget> widgets = best->widgets;
-    for (Widget& widget : widgets) {
-        if (widget.container != Container::none || shows_the_same(widget, *best->view, view)) continue;
-        // A field or a cell is still there when its text has changed.
-        widget.value.clear();
-        if (widget.role != Role::text && !widget.addressed) widget.box = {};
-    }
+    drop_changed(widgets, *best->view, view);
     return widgets;
 }
 
@@ -119,6 +123,12 @@ void TreeWatcher::work(const std::stop_token& stop) try {
         if (told > 0)
             log::debug("{} has {} widgets, which {}", describe(*window), told, widgets.empty() ? "do not fit" : "fit");
         lock.lock();
+        // What has changed while the tree was read may be told of as it was or as it is.
+        if (const SharedObservation latest = seen_; latest != seen && latest->views.contains(window->id)) {
+            lock.unlock();
+            drop_changed(widgets, seen->view(*window), *latest->views.at(window->id));
+            lock.lock();
+        }
         if (!widgets.empty()) trees_.add(window->id, seen->views.at(window->id), std::move(widgets), clock_.now());
     }
 } catch (const std::exception& error) {

@@ -50,7 +50,13 @@ private:
     /// A box with words in it may as well be a bar or a highlighted row. A caret or a caption makes it a field.
     void add_field(const Rect& box) {
         const auto is_within = [&](const Toggle& toggle) { return overlaps(toggle.box, box); };
-        if (is_taken(box) || std::ranges::any_of(view_.layout().toggles, is_within)) return;
+        const auto is_its_button = [&](const Panel& panel) {
+            const auto button = encloses(grown(box, -6, -6), panel.box) ? as_button(view_, panel.box) : std::nullopt;
+            return button && wordy(button->label) && panel.box.height > 3 * button->label.height / 2;
+        };
+        if (is_taken(box) || std::ranges::any_of(view_.layout().toggles, is_within) ||
+            std::ranges::any_of(view_.layout().panels, is_its_button))
+            return;
         const std::vector<Rect> marks = view_.marks_in(box);
         const bool has_caret = overlaps_any(view_.layout().carets, box);
         const Rect caption = caption_of(box, elements_, view_);

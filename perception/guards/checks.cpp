@@ -6,6 +6,7 @@
 #include "perception/locator/find.hpp"
 #include "perception/locator/novelty.hpp"
 #include "perception/locator/state.hpp"
+#include "perception/vision/colour.hpp"
 #include "perception/vision/compare.hpp"
 
 namespace stillclick {
@@ -165,7 +166,9 @@ private:
             return false;
         const View& view = seen_.view(window);
         const auto is_as_strong = [&](const Look& look) {
-            return contrast(view.ink(match.label)) >= least_recorded_contrast * contrast(look.ink);
+            const Ink ink = view.ink(match.label);
+            return contrast(ink) >= least_recorded_contrast * contrast(look.ink) ||
+                   colour_distance(ink.paper, look.ink.paper) <= faintest_ink;
         };
         if (query_.target.checked || std::ranges::any_of(query_.label->looks, is_as_strong)) return false;
         if (!thinking) return true;

@@ -47,6 +47,7 @@ public:
         if (needs_caption() || anchored) add_caption(anchored);
         if (element_) add_column();
         if (anchors_.empty() && element_) add_identifier();
+        if (anchors_.empty() && has_restyled_twin()) prefer_own_caption();
         if (anchors_.empty()) add_lone_row();
         if (target_.role == Role::area && !is_unique(anchors_)) add_title();
         if (!is_unique(anchors_)) add_role();
@@ -217,6 +218,16 @@ private:
         const auto own = std::ranges::find_if(
             names, [&](const Name& name) { return name.is_text() && is_unique({name}) && belongs_with({name}); });
         if (own != names.end()) anchors_ = {*own};
+    }
+
+    /// Whether another button says the same in other glyphs, as each does but the one under the pointer.
+    bool has_restyled_twin() const {
+        if (element_ || !match_.framed || !label_ || !label_->is_text()) return false;
+        return std::ranges::any_of(view_.layout().marks, [&](const Mark& mark) {
+            return mark.box != match_.label && same_place({match_.label.tl(), mark.box.size()}, match_.label) &&
+                   !same_ink(label_->look.ink, view_.ink(mark.box)) &&
+                   namer_.reader.guess(view_.ink(mark.box), label_->text) == label_->text;
+        });
     }
 
     /// A cell goes by its column too, unless it is in the first, which holds what its row is known by.

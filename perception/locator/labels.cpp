@@ -42,8 +42,11 @@ void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const Recogn
         const auto known = std::ranges::find_if(found, [&](const Sighting& each) { return overlaps(each.box, box); });
         if (known != found.end()) {
             if (known->element == nullptr) known->element = &element;
-        } else if ((!filter || filter(box)) && !is_contradicted(element, tree.view(), recognizers.reader)) {
-            found.push_back({box, "accessibility", true, &element});
+        } else if (!filter || filter(box)) {
+            const bool is_sure = !is_contradicted(element, tree.view(), recognizers.reader);
+            // A text that has too little room shows only a part of itself.
+            if (is_sure || element.text().find(recognizers.reader.guess(tree.view().ink(box))) != std::string::npos)
+                found.push_back({box, "accessibility", is_sure, &element});
         }
     }
     // A check box that shows nothing but its box has the name of the label beside it.

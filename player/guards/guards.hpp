@@ -63,6 +63,7 @@ private:
     std::variant<Sighted, NotYet> sight(const Query& query, const Round& round,
                                         const std::vector<const Window*>& windows);
     NotYet not_found(const Query& query, const Round& round, const Sighted& sighted);
+    void hover_as_recorded(const Query& query, const Round& round, const Window& window);
     std::optional<NotYet> uncover(const Round& round, const Window& window, const Rect& box);
     std::optional<NotYet> judge_state(const Round& round, const Window& window, Match& match);
     std::optional<NotYet> judge_rest(const Window& window, const Match& match, const View& view);

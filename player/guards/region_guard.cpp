@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "perception/locator/backdrop.hpp"
+#include "perception/locator/placement.hpp"
 #include "perception/locator/state.hpp"
 #include "player/actions/wheel_point.hpp"
 #include "player/guards/guards.hpp"
@@ -69,6 +70,19 @@ std::optional<Instant> Guards::scroll_for(const Round& round, const Window& wind
     return scrolled_at_ + rest_time / 2;
 }
 
+/// Where no frame without hover was to be had, the target was recorded as it looks under the pointer.
+void Guards::hover_as_recorded(const Query& query, const Round& round, const Window& window) {
+    if (!query.recorded || pointer_moves_ > 0 || plan_.is_keys) return;
+    const Recorded& recorded = *query.recorded;
+    if (recorded.pointer && recorded.region.contains(*recorded.pointer)) {
+        if (round.seen->view(window).whole() == recorded.view->whole() &&
+            round.seen->covers(window, recorded.region).empty())
+            move_pointer(window.box.tl() + *recorded.pointer);
+    } else if (is_titled(window) && recorded.region.contains(round.seen->scene.pointer - window.box.tl())) {
+        move_pointer(corner_of(window));
+    }
+}
+
 NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& sighted) {
     const Window& window = *sighted.window;
     const View& view = round.seen->view(window);
@@ -85,6 +99,9 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
         for (const Rect& twin : finding.doubtful) {
             objection.failure.misses.push_back({"what may be the same", twin + window.box.tl(), "it is unclear"});
         }
+        if (round.effort != Effort::shapes && query.recorded &&
+            !has_moved(*query.recorded->view, view, centre(query.recorded->region), query.recorded->live))
+            hover_as_recorded(query, round, window);
         return objection;
     }
     if (auto covered = uncover(round, window, view.whole())) {
@@ -95,16 +112,7 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
         objection.failure.seen += ", with " + covered->failure.seen;
     }
     if (round.effort == Effort::shapes) return objection;
-    // Where no frame without hover was to be had, the target was recorded as it looks under the pointer.
-    const bool was_hovered =
-        query.recorded && query.recorded->pointer && query.recorded->region.contains(*query.recorded->pointer);
-    if (was_hovered && pointer_moves_ == 0 && !plan_.is_keys && view.whole() == query.recorded->view->whole() &&
-        round.seen->covers(window, query.recorded->region).empty()) {
-        move_pointer(window.box.tl() + *query.recorded->pointer);
-    } else if (query.recorded && !was_hovered && pointer_moves_ == 0 && !plan_.is_keys && is_titled(window) &&
-               query.recorded->region.contains(round.seen->scene.pointer - window.box.tl())) {
-        move_pointer(corner_of(window));
-    }
+    hover_as_recorded(query, round, window);
     if (round.effort == Effort::last && finding.misses.empty()) {
         objection.failure.misses = on_screen(nearest_misses(query, view, *stage_.recognizers(round, window)), window);
     }

@@ -63,6 +63,13 @@ TEST_CASE("A wrapped message is found whole, and is not absent", "[hazards]") {
     CHECK(run_briefly(studio).failed_with("expectation_failed"));
 }
 
+TEST_CASE("A message that has too little room is not absent", "[hazards]") {
+    Studio studio;
+    Fixture app("hazards", "--scene message --change cut");
+    studio.write(app.command(), "steps:\n  - expect: {absent: The card was declined by the issuing bank}");
+    CHECK(run_briefly(studio).failed_with("expectation_failed"));
+}
+
 TEST_CASE("Twins are told apart by their column, parent or group", "[hazards]") {
     const auto [scene, target, event] = GENERATE(table<std::string, std::string, std::string>(
         {{"table", "{text: '0', near: Latch, under: Packed}", "Latch Packed"},
@@ -133,13 +140,13 @@ TEST_CASE("A mere mention of the account does not count, and the message gives t
 TEST_CASE("Accepting replaces only the check that failed, and only with one of its kind", "[hazards]") {
     Studio studio;
     Fixture app("hazards", "--scene late_paint --change silent");
-    studio.write(app.command(), "steps:\n  - click: Count\n    then: [Counted, {command: ['true']}]");
+    studio.write(app.command(), "steps:\n  - click: Count\n    then: [Counted, {absent: Failed}]");
     CHECK(studio.replay_in_sandbox({"--accept", "--timeout", "2s"}).failed_with("effect_missing"));
     CHECK(studio.script_has("Counted"));
     app.reset("--scene late_paint --change other");
     CHECK(studio.replay_in_sandbox({"--accept", "--timeout", "2s"}).passed());
     CHECK(studio.script_has("Noted"));
-    CHECK(studio.script_has("command"));
+    CHECK(studio.script_has("absent: Failed"));
 }
 
 TEST_CASE("A screenshot after an input is of the app's answer", "[hazards]") {
