@@ -70,16 +70,24 @@ std::optional<Instant> Guards::scroll_for(const Round& round, const Window& wind
     return scrolled_at_ + rest_time / 2;
 }
 
-/// Where no frame without hover was to be had, the target was recorded as it looks under the pointer.
+/// Where no frame without hover was to be had, the target was recorded as it looks under the pointer. And some things,
+/// such as a scroll bar, show only once the pointer has been near.
 void Guards::hover_as_recorded(const Query& query, const Round& round, const Window& window) {
-    if (!query.recorded || pointer_moves_ > 0 || plan_.is_keys) return;
+    if (!query.recorded || plan_.is_keys) return;
     const Recorded& recorded = *query.recorded;
-    if (recorded.pointer && recorded.region.contains(*recorded.pointer)) {
-        if (round.seen->view(window).whole() == recorded.view->whole() &&
-            round.seen->covers(window, recorded.region).empty())
-            move_pointer(window.box.tl() + *recorded.pointer);
-    } else if (is_titled(window) && recorded.region.contains(round.seen->scene.pointer - window.box.tl())) {
+    const bool is_in_view = round.seen->view(window).whole() == recorded.view->whole() &&
+                            round.seen->covers(window, recorded.region).empty();
+    const bool was_hovered = recorded.pointer && recorded.region.contains(*recorded.pointer);
+    const bool is_hovered_now = recorded.region.contains(round.seen->scene.pointer - window.box.tl());
+    if (pointer_moves_ == 0 && was_hovered) {
+        if (is_in_view) move_pointer(window.box.tl() + *recorded.pointer);
+    } else if (pointer_moves_ == 0 && is_hovered_now && is_titled(window)) {
         move_pointer(corner_of(window));
+    } else if (is_in_view && recorded.point && !round.seen->has_popup() &&
+               stage_.now() >= call_.started() + before_scrolling / 2 && (was_hovered || pointer_moves_ == 0)) {
+        // It may take more than one motion.
+        const Point nudge(0, pointer_moves_ % 2);
+        move_pointer(window.box.tl() + *recorded.point + nudge);
     }
 }
 
@@ -113,6 +121,7 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
     }
     if (round.effort == Effort::shapes) return objection;
     hover_as_recorded(query, round, window);
+    if (const Instant due = call_.started() + before_scrolling / 2; stage_.now() < due) objection.retry_at = due;
     if (round.effort == Effort::last && finding.misses.empty()) {
         objection.failure.misses = on_screen(nearest_misses(query, view, *stage_.recognizers(round, window)), window);
     }
@@ -121,8 +130,9 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
     if (may_scroll && &query == &*plan_.target && !plan_.is_keys && round.effort != Effort::last &&
         finding.doubtful.empty()) {
         // An open list takes the wheel, wherever that is turned.
-        objection.retry_at =
+        const auto turned =
             scroll_for(round, !query.recorded && round.seen->has_popup() ? *round.seen->app_windows().front() : window);
+        if (!objection.retry_at) objection.retry_at = turned;
     }
     return objection;
 }
