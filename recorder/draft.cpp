@@ -35,16 +35,22 @@ Script compose(Script header, const std::vector<Draft>& drafts, const AccountFin
             if (line.sample) notes.samples.push_back(*line.sample);
         };
         for (const Draft::Line& line : draft.context) write(line, step.context);
+        std::vector<Check> states;
         for (const Draft::Line& line : draft.effects) {
             // A dialog's message is checked where it matters, before the step that answers it.
             const auto* next = index + 1 < drafts.size() ? &drafts[index + 1].context : nullptr;
             const bool comes_next =
                 line.sample && next != nullptr && std::ranges::count(*next, line.check, &Draft::Line::check) > 0;
-            if (!comes_next || draft.effects.size() == 1 || line.window == draft.window) write(line, step.then);
+            if (!comes_next || draft.effects.size() == 1 || line.window == draft.window)
+                write(line, draft.may_be_late && line.sample ? states : step.then);
         }
         step.needs_account = account == nullptr || account->steps.contains(index);
         pictures.add_notes(step.screenshot, notes);
         if (step.needs_account) pictures.add_notes(step.screenshot, account_notes);
+        if (states.empty()) continue;
+        Step check{
+            .action = Expect{std::move(states)}, .screenshot = step.screenshot, .needs_account = step.needs_account};
+        header.steps.push_back(std::move(check));
     }
     return header;
 }

@@ -20,6 +20,8 @@ struct Draft {
     Notes notes;
     std::vector<Line> context;
     std::vector<Line> effects;
+    /// The texts among them may be a late answer to the step before, and are checked as a state after both.
+    bool may_be_late = false;
 };
 
 /// Drops the checks that rest on an area that moves by itself, and notes those areas.

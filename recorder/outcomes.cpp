@@ -9,6 +9,8 @@ namespace {
 
 /// An app that has no window left this long after a gesture was ended in some other way.
 constexpr Duration closing_time = 2s;
+/// On a busy machine an app may take this long to answer.
+constexpr Duration slow_answer = 1s;
 
 size_t foreign_covers(const Observation& frame) {
     size_t count = 0;
@@ -121,6 +123,13 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
         if (!would_recur(effect, episode, outcome, until)) continue;
         draft.effects.push_back(line_for(effect.check, effect.window, effect.name));
     }
+    const auto is_unanswered = [&](const auto& entry) {
+        const auto was = open_->before->views.find(entry.first);
+        return was != open_->before->views.end() &&
+               same_content(*was->second, *entry.second, episode.live_in(entry.first));
+    };
+    open_->may_answer_late = open_->presses && click != nullptr && until < open_->ended + slow_answer &&
+                             draft.effects.empty() && std::ranges::all_of(after.views, is_unanswered);
 }
 
 }  // namespace stillclick

@@ -19,6 +19,7 @@ Draft& StepBuilder::add_pointer_step(const Episode& episode, const Pointing& poi
                        ? under->role == Role::item || under->role == Role::text
                        : is_plain_text;
     open.target = description;
+    open.presses = !episode.meant && (under != nullptr ? under->role == Role::button : pointing.subject.match.framed);
     if (pointing.subject.match.toggle) open.toggled = pointing.subject.match;
     Draft& draft = begin_step(episode, action(description.target), pointing.frame, window, std::move(open));
     draft.step.region = description.region;

@@ -35,6 +35,7 @@ Draft& StepBuilder::begin_step(const Episode& episode, Action action, const Shar
     draft.notes.pointer = episode.timeline.pointer_at(frame->at) - window.box.tl();
     titles_.insert(draft.step.window->source());
     open.began_early = open_ && open_->ended_early;
+    draft.may_be_late = open_ && open_->may_answer_late;
     open_ = std::move(open);
     open_->unhovered = frame;
     add_context(episode, draft, *frame, window);

@@ -53,10 +53,12 @@ private:
         SharedObservation unhovered;
         bool is_in_text = false;  ///< the pointer acted in an editor
         bool selects = false;     ///< it only moves the caret or the selection
+        bool presses = false;     ///< a person pressed a button
         std::optional<Description> target;
         std::optional<Name> dropped_on;
-        bool began_early = false;  ///< the app was still answering the step before
-        bool ended_early = false;  ///< or this one, when the next came
+        bool began_early = false;      ///< the app was still answering the step before
+        bool ended_early = false;      ///< or this one, when the next came
+        bool may_answer_late = false;  ///< it pressed a button, and the next came before any answer
     };
 
     // step_builder.cpp: what all steps share.

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "perception/locator/find.hpp"
 #include "perception/locator/headings.hpp"
+#include "perception/vision/colour.hpp"
 
 namespace stillclick {
 namespace {
@@ -263,7 +264,13 @@ private:
             if (!in_row(each->box, match_.box) || each->box.x >= match_.box.x) continue;
             if (each->role == Role::text || each->role == Role::combobox) return;
             const bool is_text = each->role == Role::label && (each->accessible ? each->spelled : wordy(each->label));
-            if (is_text && !overlaps_any(sight_.live, each->label)) texts.push_back(each->label);
+            const auto panel = view_.panel_around(each->label);
+            const bool is_apart =
+                (panel && !encloses(panel->box, match_.box)) ||
+                colour_distance(view_.ink(each->label).paper,
+                                view_.main_colour(Rect(match_.box.x - 4, match_.box.y, 3, match_.box.height) &
+                                                  view_.whole())) > smooth_step;
+            if (is_text && !is_apart && !overlaps_any(sight_.live, each->label)) texts.push_back(each->label);
         }
         std::ranges::sort(texts, {}, &Rect::x);
         for (const Name& name : named(texts)) {

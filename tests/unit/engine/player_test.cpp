@@ -242,4 +242,25 @@ TEST_CASE("Whatever happens just before a click, it pays the recorded bill or no
     CHECK(app.paid == (switched ? Events{} : Events{"Bill 23"}));
 }
 
+TEST_CASE("An answer that came only after the next click is checked after both") {
+    struct Adder : FakeDesktop {
+        explicit Adder(Duration delay) {
+            const auto answer = [=, this] { after(delay, [this] { windows.front().items[0].text = "Total 135"; }); };
+            windows.push_back({1,
+                               "Adder",
+                               {50, 50, 300, 200},
+                               {{"Ready", {10, 10, 200, 24}},
+                                {"Add", {10, 80, 70, 34}, answer},
+                                {"Copy", {110, 80, 70, 34}, [] {}}}});
+        }
+    };
+    const Recording slow = Adder(1200ms).record_clicks({{95, 147}, {195, 147}});
+    REQUIRE(slow.script.steps.size() == 3);
+    CHECK(describe(slow.script.steps[2].action) == "expect Total 135");
+    Adder quick(1ms);
+    CHECK(quick.replay(slow).steps.back().status == Status::passed);
+    Adder broken(1h);
+    CHECK(broken.replay(slow).steps.back().status == Status::failed);
+}
+
 }  // namespace stillclick::testing
