@@ -153,6 +153,10 @@ public:
                   coin(),
                   maybe<Duration>(number(1, 400) * 250ms)};
         if (number(0, 3) == 0) made.when = several(&Maker::any_check);
+        const auto* click = std::get_if<Click>(&made.action);
+        const auto* press = std::get_if<Press>(&made.action);
+        if ((click != nullptr && click->hold > 0s) || (press != nullptr && press->hold > 0s))
+            made.via_accessibility = false;
         if (!sends_input(made.action)) {
             made.context.clear();
             made.then.clear();
