@@ -1,4 +1,4 @@
-"""Keeps the layers apart: a folder includes only those below it, and only platform includes OS headers."""
+"""Keeps the layers apart: a folder includes only those below it, and only back ends include OS headers."""
 
 import re
 import tempfile
@@ -36,7 +36,9 @@ def reach(layer: str) -> set[str]:
 
 
 def is_back_end(file: Path) -> bool:
-    """Whether the file is one of platform's own, as opposed to an interface that other layers see."""
+    """Whether the file is one system's own, as opposed to an interface that other layers see."""
+    if file.parts[0] == "base":
+        return file.parts[1] in ("posix", "win32")
     return file.parts[0] == "platform" and (len(file.parts) > 2 or file.suffix == ".cpp")
 
 
