@@ -7,6 +7,7 @@
 #include <random>
 
 #include "base/errors.hpp"
+#include "base/sync.hpp"
 
 namespace stillclick {
 namespace fs = std::filesystem;
@@ -34,8 +35,10 @@ void replace(const fs::path& path, std::string_view content) {
     const fs::path draft = new_draft_beside(path);
     try {
         write_in_place(draft, content);
+        sync_file(draft);
         if (fs::exists(path)) fs::permissions(draft, fs::status(path).permissions());
         fs::rename(draft, path);
+        sync_folder(path.parent_path());
     } catch (const std::system_error&) {
         std::error_code ignored;
         fs::remove(draft, ignored);
@@ -75,6 +78,14 @@ void write_file(const fs::path& path, std::string_view content) try {
     }
 } catch (const std::system_error& error) {
     throw unwritable(path, error);
+}
+
+void write_or_empty_file(const fs::path& path, std::string_view content) try {
+    write_file(path, content);
+} catch (const MachineError&) {
+    std::error_code ignored;
+    if (!fs::is_other(path, ignored)) std::ofstream(path, std::ios::binary).close();
+    throw;
 }
 
 void check_writable(const fs::path& path) try {

@@ -1,7 +1,10 @@
 #include "base/log.hpp"
 
+#include <fmt/format.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
+#include <algorithm>
+#include "base/text.hpp"
 
 namespace stillclick::log {
 namespace {
@@ -26,7 +29,10 @@ bool verbose() { return logger().should_log(spdlog::level::debug); }
 
 void write(Level level, std::string_view message) {
     constexpr std::array levels{spdlog::level::debug, spdlog::level::warn, spdlog::level::err};
-    logger().log(levels.at(static_cast<size_t>(level)), message);
+    // A tab stays one column wide, since an error may point into a line of a script.
+    std::string spaced(message);
+    std::ranges::replace(spaced, '\t', ' ');
+    logger().log(levels.at(static_cast<size_t>(level)), "{}", fmt::join(printable_lines(spaced), "\n"));
 }
 
 }  // namespace stillclick::log

@@ -24,6 +24,8 @@ void check_encoding(int error) {
 }
 
 Codec decoder(std::string_view bytes) {
+    if (bytes.starts_with("version https://git-lfs."))
+        throw UsageError("it is a Git LFS pointer, and `git lfs pull` fetches the picture");
     Codec codec(spng_ctx_new(0), spng_ctx_free);
     check_decoding(bytes.empty() ? SPNG_IO_EOF : spng_set_png_buffer(codec.get(), bytes.data(), bytes.size()));
     return codec;

@@ -102,22 +102,32 @@ std::optional<std::string> nearest_line(const std::string& text, const std::stri
     return nearest;
 }
 
-std::string without_secrets(std::string_view text, const std::vector<std::string>& secrets) {
-    std::vector<bool> hidden(text.size());
-    for (const std::string& secret : secrets) {
-        for (size_t at = text.find(secret); at < text.size(); at = text.find(secret, at + 1)) {
-            std::fill_n(hidden.begin() + static_cast<ptrdiff_t>(at), secret.size(), true);
+std::string printable(std::string_view text) {
+    std::u32string shown;
+    for (const char32_t character : to_utf32(text)) {
+        if (character == U'\n') {
+            shown += U"\\n";
+        } else if (character < 0x20 || (character >= 0x7f && character < 0xa0)) {
+            shown += to_utf32(fmt::format("\\x{:02x}", static_cast<unsigned>(character)));
+        } else {
+            shown += character;
         }
     }
-    std::string shown;
-    for (size_t at = 0; at < text.size(); ++at) {
-        if (!hidden[at]) {
-            shown += text[at];
-        } else if (at == 0 || !hidden[at - 1]) {
-            shown += "***";
-        }
+    return to_utf8(shown);
+}
+
+std::vector<std::string> printable_lines(std::string_view text) {
+    std::vector<std::string> lines;
+    while (!text.empty()) {
+        const size_t length = std::min(text.find('\n'), text.size());
+        const std::string_view line = text.substr(0, length);
+        lines.push_back(printable(line.ends_with('\r') ? line.substr(0, length - 1) : line));
+        // GitHub Actions obeys a line that begins so.
+        const size_t start = lines.back().find_first_not_of(' ');
+        if (start != std::string::npos && lines.back().compare(start, 2, "::") == 0) lines.back().insert(start, "\\");
+        text.remove_prefix(std::min(length + 1, text.size()));
     }
-    return shown;
+    return lines;
 }
 
 bool is_letter(char32_t character) {

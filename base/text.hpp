@@ -20,8 +20,11 @@ size_t edit_distance(std::string_view a, std::string_view b);
 /// The line of the text that a reading stands for, if one is near enough.
 std::optional<std::string> nearest_line(const std::string& text, const std::string& reading);
 
-/// The text with `***` in place of each stretch that belongs to any of the secrets.
-std::string without_secrets(std::string_view text, const std::vector<std::string>& secrets);
+/// With control characters spelled out, since text from a screen or an app must not steer the terminal.
+std::string printable(std::string_view text);
+
+/// The same for each line. None of them is taken for a command by a CI service.
+std::vector<std::string> printable_lines(std::string_view text);
 
 /// In any script.
 bool is_letter(char32_t character);

@@ -15,6 +15,7 @@ struct Remote {
     std::string address;                   ///< `HOST::PORT` or `HOST:DISPLAY`
     std::optional<std::string> authority;  ///< a PEM file with the CA that signed the server's certificate
     Duration patience = 10s;               ///< for each answer of the server
+    bool unencrypted = false;              ///< may do without encryption even if the server is on another machine
 };
 
 struct SessionOptions {
@@ -26,7 +27,8 @@ struct SessionOptions {
     std::vector<std::string> hidden_variables;  ///< of the environment, which the app must not inherit
     std::vector<std::string> allowed;           ///< the names of other programs whose windows count as the app's
     std::vector<Hotkey> hotkeys;
-    std::optional<Remote> remote;  ///< in place of a sandbox or a display
+    std::optional<Remote> remote;     ///< in place of a sandbox or a display
+    std::filesystem::path documents;  ///< where keep_saved_files() is to put them if this process dies first
 };
 
 /// A screen with the app on it. The destructor ends all that the session started, as does the death of this process.

@@ -25,6 +25,9 @@ Playback play(const Script& script, const Pictures& pictures, Stage& stage, Jour
     } catch (const StepFailed& failed) {
         status = Status::failed;
         failure = failed.failure;
+    } catch (const ScreenFrozen& frozen) {
+        status = Status::failed;
+        failure = failure_of(frozen);
     } catch (const Stopped&) {
         status = Status::interrupted;
     }

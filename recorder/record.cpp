@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
+#include "platform/patience.hpp"
 #include "platform/stop.hpp"
 #include "recorder/listener.hpp"
 #include "recorder/step_builder.hpp"
@@ -83,7 +84,11 @@ Script record(Desktop desktop, InputTap& tap, const RecordOptions& options) {
     try {
         while (!stop_requested() && !desktop.app.ended() && !desk.has_failed()) listener.listen();
         clear_stop_request();
+        const Patience patience(0s);
         listener.finish();
+    } catch (const Stopped&) {
+        clear_stop_request();
+        listener.hand_on_the_rest();
     } catch (const MachineError& error) {
         // Closing the sandbox's window is one way to end a recording.
         log::warning("the recording ends here: {}", error.what());

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
+#include "base/text.hpp"
 #include "schema/flows.hpp"
 #include "schema/walk.hpp"
 
@@ -25,7 +26,10 @@ void add_noted_files(std::set<std::string>& names, const std::string& screenshot
 
 }  // namespace
 
-bool has_script_ending(const fs::path& path) { return path.extension() == ".yaml" || path.extension() == ".yml"; }
+bool has_script_ending(const fs::path& path) {
+    const std::string ending = lowered(path.extension().string());
+    return ending == ".yaml" || ending == ".yml";
+}
 
 bool stays_inside(const fs::path& name) {
     return !name.empty() && !name.has_root_path() && std::find(name.begin(), name.end(), "..") == name.end();

@@ -9,7 +9,7 @@
 
 namespace stillclick {
 
-/// `.yaml` or `.yml`.
+/// `.yaml` or `.yml`, in any case.
 bool has_script_ending(const std::filesystem::path& path);
 
 /// Whether a name stays within the folder that it is looked for in: it is relative, and has no `..`.

@@ -17,6 +17,9 @@ bool has_script_keys(const std::function<bool(const std::string&)>& has) {
 
 bool is_meant_as_script(std::string_view text) {
     std::string source = yaml::unified(text.substr(0, limits::script_bytes));
+    std::ranges::transform(source, source.begin(), [](char byte) {
+        return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+    });
     try {
         const yaml::Node root = yaml::parse(source);
         return has_script_keys([&](const std::string& key) { return root.find(key) != nullptr; });

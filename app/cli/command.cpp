@@ -25,7 +25,8 @@ void Command::take_rest(const std::vector<std::string>& words) {
 }
 
 Option Command::store_option() {
-    return {"--store", "FILE", "The store of versions and runs (" + std::string(default_store) + ")", &store_};
+    return {"--store", "FILE", "The store of versions and runs (the nearest " + std::string(default_store) + ")",
+            &store_};
 }
 
 }  // namespace stillclick

@@ -47,7 +47,7 @@ public:
 
 protected:
     Option store_option();
-    std::filesystem::path store_file() const { return store_.value_or(std::string(default_store)); }
+    std::filesystem::path store_file() const { return store_ ? std::filesystem::path(*store_) : nearest_store(); }
 
 private:
     std::optional<std::string> store_;

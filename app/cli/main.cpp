@@ -1,5 +1,7 @@
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+#include <span>
 #include "app/cli/command.hpp"
 #include "base/errors.hpp"
 #include "base/log.hpp"
@@ -32,6 +34,19 @@ void take(const CLI::App& parser, const Option& option) {
     std::visit(Overloaded{[](bool* flag) { *flag = true; }, [&](Words* all) { *all = words; },
                           [&](std::optional<std::string>* one) { *one = words.back(); }},
                option.into);
+}
+
+/// Gives the arguments, and wipes the values of `--var` from them, since any user can list a process's arguments.
+Words take_arguments(std::span<char*> arguments) {
+    Words words(arguments.begin(), arguments.end());
+    for (size_t index = 0; index < words.size() && words[index] != "--"; ++index) {
+        const std::string& word = words[index];
+        const bool is_joined = word.starts_with("--var=");
+        if (!is_joined && (index == 0 || words[index - 1] != "--var")) continue;
+        const size_t value = word.find('=', is_joined ? word.find('=') + 1 : 0);
+        if (value != std::string::npos) std::fill(arguments[index] + value + 1, arguments[index] + word.size(), '\0');
+    }
+    return words;
 }
 
 class Program {
@@ -119,8 +134,9 @@ private:
 }  // namespace stillclick
 
 int main(int argc, char** argv) {
+    const auto words = stillclick::take_arguments({argv + 1, argv + argc});
     stillclick::prepare_standard_streams();
     // OpenCV's threads spin between jobs, on cores that the app under test needs.
     cv::setNumThreads(0);
-    return static_cast<int>(stillclick::Program().run({argv + 1, argv + argc}));
+    return static_cast<int>(stillclick::Program().run(words));
 }

@@ -18,7 +18,7 @@ public:
     std::vector<Option> options() override {
         return {{"--account", "NAME", "Act only while the app shows this account", &options_.account},
                 {"--sign-in", "", "With --account: allow any action until the account first shows", &options_.sign_in},
-                {"--secret", "NAME", "Offer only this variable as a secret; may be repeated", &options_.secrets},
+                {"--secret", "NAME", "Offer this variable as a secret; may be repeated", &options_.secrets},
                 {"--max-actions", "N", "Refuse actions after N (50)", &most_actions_},
                 {"--allow-keys", "CHORD", "Allow this chord too, such as alt+f; may be repeated", &chords_},
                 {"--timeout", "TIME", "The deadline of each action and check (5s)", &timeout_},
@@ -26,6 +26,7 @@ public:
                 {"--attach", "TITLE", "Use the running app with this window title", &attach_},
                 remote_.address(),
                 remote_.authority(),
+                remote_.unencrypted(),
                 {"--headed", "", "Show the sandbox, or the remote screen, in a window", &options_.session.visible},
                 {"--folder", "DIR", "Start the app in this folder", &options_.folder},
                 {"--screen", "WxH", "The size of the sandbox's screen (1920x1080)", &screen_},

@@ -27,6 +27,7 @@ public:
                 {"--attach", "TITLE", "Use the running app with this window title", &attach_},
                 remote_.address(),
                 remote_.authority(),
+                remote_.unencrypted(),
                 {"--area", "X,Y,W,H", "With --vnc: use only this part of the screen", &area_},
                 {"--folder", "DIR", "Start the app in this folder", &folder_},
                 {"--home", "DIR", "Start from this saved HOME", &home_},

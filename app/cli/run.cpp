@@ -19,6 +19,9 @@
 namespace stillclick {
 namespace {
 
+/// After Ctrl+C. A run may be ended at any moment: its reports say `interrupted`, and helpers clean up.
+constexpr Duration time_to_stop = 1800ms;
+
 class RunCommand : public Command {
 public:
     Help help() const override {
@@ -32,6 +35,7 @@ public:
             {"--attach", "TITLE", "Use the running app with this window title", &attach_},
             remote_.address(),
             remote_.authority(),
+            remote_.unencrypted(),
             {"--headed", "", "Show the sandbox, or the remote screen, in a window", &options_.headed},
             {"--timeout", "TIME", "The deadline of each step (10s)", &timeout_},
             {"--var", "NAME=VALUE", "Give a variable its value; may be repeated", &assignments_},
@@ -69,7 +73,12 @@ public:
         if (tests.empty())
             console_.show(last_failed_ ? "No test is left that failed.\n" : "This shard has no tests.\n");
 
-        catch_stop_signals();
+        // Until a test has passed it counts as failed, since this process may be killed.
+        std::vector<RunResult> chosen;
+        chosen.reserve(tests.size());
+        for (const Test& test : tests) chosen.push_back(test.label);
+        remember(chosen, library);
+        catch_stop_signals(time_to_stop);
         Ending ending = Ending::passed;
         std::vector<ReportedRun> reported;
         for (Replayed& run : run_suite(tests, suite_, options_, library, console_)) {
@@ -84,7 +93,7 @@ public:
     void broke(const std::exception& error) override {
         const auto& arguments = selection_.arguments;
         runs_.push_back(broken_run({.script = arguments.empty() ? "" : arguments.front()}, error).result);
-        if (!list_) reports_.write(runs_);
+        if (!list_) reports_.write_broken(runs_);
     }
 
 private:
@@ -115,7 +124,7 @@ private:
     void check_saving(const std::vector<Test>& tests) const {
         if (!has_sandbox()) throw UsageError("only a sandbox's HOME can be saved, and this system has no sandbox");
         if (tests.size() != 1) throw UsageError(fmt::format("--save-home takes one test, and not {}", tests.size()));
-        std::vector<std::filesystem::path> published{store_file(), std::filesystem::path(default_store).parent_path()};
+        std::vector<std::filesystem::path> published{store_file(), nearest_store().parent_path()};
         if (reports_.html) published.emplace_back(*reports_.html);
         check_home_destination(*options_.save_home, published);
     }
@@ -133,6 +142,12 @@ private:
         return ending;
     }
 
+    static void remember(const std::vector<RunResult>& runs, Library& library) try {
+        remember_failures(runs, library);
+    } catch (const std::exception& error) {
+        log::warning("--last-failed will not know of this run: {}", error.what());
+    }
+
     void conclude(Library& library, const std::vector<ReportedRun>& reported) {
         console_.summary(runs_);
         const Environment environment = current_environment();
@@ -145,14 +160,10 @@ private:
             if (const std::string advice = library.store().advice(); !advice.empty()) log::warning("{}", advice);
         }
         reports_.write(runs_);
-        try {
-            remember_failures(runs_, library);
-        } catch (const std::exception& error) {
-            log::warning("--last-failed will not know of this run: {}", error.what());
-        }
+        remember(runs_, library);
         if (reports_.html) {
             console_.show("Report: " + write_html_report(*reports_.html, store_file(), reported).string() + "\n");
-        } else if (runs_.size() == 1 && failed_step(runs_[0]) != nullptr && store_file() == default_store) {
+        } else if (runs_.size() == 1 && failed_step(runs_[0]) != nullptr && store_file() == nearest_store()) {
             console_.show("To see each step's screenshots: stillclick report\n");
         }
     }

@@ -33,7 +33,7 @@ public:
             return Ending::passed;
         }
         for (const auto& [key, work, time, by] : keys) {
-            std::cout << fmt::format("{:<7}  {} UTC  {}  ({})\n", work, time, key, by);
+            std::cout << fmt::format("{:<7}  {:.19} UTC  {}  ({})\n", work, time, key, by);
         }
         if (keys.empty()) std::cout << "No key is done or unknown.\n";
         return Ending::passed;

@@ -119,9 +119,11 @@ public:
         auto merged = nlohmann::ordered_json::array();
         std::string text;
         for (const std::string& shard : shards_) {
-            const auto [versions, runs] = merge_store(history.database(), History(shard).database());
-            merged.push_back({{"store", shard}, {"versions", versions}, {"runs", runs}});
+            const auto [versions, runs, done_twice] = merge_store(history.database(), History(shard).database());
+            merged.push_back({{"store", shard}, {"versions", versions}, {"runs", runs}, {"done_twice", done_twice}});
             text += fmt::format("{}: {} and {}\n", shard, counted(runs, "new run"), counted(versions, "new version"));
+            for (const std::string& key : done_twice)
+                text += fmt::format("  done twice, here and in another store: {}\n", printable(key));
         }
         const std::string head = chain_head(history.database());
         print_answer(as_json(), {{"merged", merged}, {"head", head}}, text + head_line(head));

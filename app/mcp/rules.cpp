@@ -9,7 +9,7 @@
 #include "app/mcp/refusal.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
-#include "platform/remote.hpp"
+#include "platform/environment.hpp"
 #include "schema/walk.hpp"
 
 namespace stillclick {
@@ -151,13 +151,13 @@ bool asks_to_sign_in(const Revision& revision) {
 }
 
 std::string secret_named(const std::string& name, const AgentOptions& options) {
-    const bool is_offered =
-        options.secrets.empty() ? name != remote_password_variable : std::ranges::count(options.secrets, name) > 0;
-    std::string value = is_offered ? value_of(current_environment(), name) : "";
+    std::string value = std::ranges::count(options.secrets, name) > 0 ? value_of(current_environment(), name) : "";
     if (value.empty()) {
-        throw Refusal("unknown_secret",
-                      fmt::format("there is no secret {}; a person sets it in the server's environment{}", name,
-                                  options.secrets.empty() ? "" : " and names it with --secret"));
+        throw Refusal(
+            "unknown_secret",
+            fmt::format(
+                "there is no secret {}; a person sets it in the server's environment and names it with --secret",
+                name));
     }
     return value;
 }

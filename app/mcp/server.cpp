@@ -10,6 +10,7 @@
 #include "app/mcp/tool_list.hpp"
 #include "base/log.hpp"
 #include "evidence/store/digest.hpp"
+#include "platform/patience.hpp"
 #include "platform/stop.hpp"
 
 namespace stillclick {
@@ -216,6 +217,7 @@ private:
 }  // namespace
 
 Ending serve_agent(const AgentOptions& options, Library& library, const std::string& version) {
+    const Patience patience(options.timeout);
     const auto protocol = std::make_shared<Protocol>(std::cout, version);
     Agent agent(options, library, [&] { return protocol->is_abandoned(); });
     // No portable call ends a read, so after a stop this thread is left in one. It must hold no lock of C's stdio then.

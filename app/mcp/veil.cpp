@@ -1,5 +1,6 @@
 #include "app/mcp/veil.hpp"
 
+#include "base/secrets.hpp"
 #include "base/text.hpp"
 
 namespace stillclick {

@@ -19,10 +19,14 @@ std::string_view last_lines(std::string_view text) {
 
 Hooks::Hooks(const Script& script, const Launch& launch, Values values)
     : script_(script), launch_(launch), values_(std::move(values)) {
+    bequeath(script.teardown);
+}
+
+void Hooks::bequeath(std::span<const Hook> hooks) const {
     std::vector<External> commands;
-    commands.reserve(script.teardown.size());
-    for (const Hook& hook : script.teardown) commands.push_back(external(hook, false));
-    launch.session().run_if_killed(commands);
+    commands.reserve(hooks.size());
+    for (const Hook& hook : hooks) commands.push_back(external(hook, false));
+    launch_.session().run_if_killed(commands);
 }
 
 void Hooks::set_up() {
@@ -31,14 +35,14 @@ void Hooks::set_up() {
 
 std::string Hooks::tear_down() {
     std::vector<std::string> problems;
-    for (const Hook& hook : script_.teardown) {
+    for (std::span<const Hook> left = script_.teardown; !left.empty(); bequeath(left = left.subspan(1))) {
         try {
-            run("tear-down", hook, false);
+            run("tear-down", left.front(), false);
         } catch (const std::exception& error) {
             problems.emplace_back(error.what());
         }
     }
-    launch_.session().run_if_killed({});
+
     return values_.scrubbed(fmt::format("{}", fmt::join(problems, "\n")));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include "app/runner/launch.hpp"
 #include "app/runner/values.hpp"
 
@@ -17,6 +18,8 @@ public:
     std::string tear_down();
 
 private:
+    /// Has these run if this process dies.
+    void bequeath(std::span<const Hook> hooks) const;
     External external(const Hook& hook, bool stoppable) const;
     void run(std::string_view key, const Hook& hook, bool stoppable);
 

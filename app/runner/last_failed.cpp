@@ -32,6 +32,8 @@ void keep_last_failed(std::vector<Test>& tests, const Library& library) {
     if (!fs::exists(library.store_file())) {
         throw UsageError("--last-failed needs an earlier run, but there is no store " + library.store_file().string());
     }
+    // An empty file is one that could not be written, so any test may have failed.
+    if (read_file(failures_file(library)) == "") return;
     FailedRows failed = read_failures(library);
     std::erase_if(tests, [&](const Test& test) {
         const std::set<int>& rows = failed[failure_key(test.label, library)];
@@ -55,9 +57,13 @@ void remember_failures(const std::vector<RunResult>& runs, Library& library) {
     for (const auto& [script, rows] : failed) {
         for (const int row : rows) lines << row << ' ' << std::quoted(script) << '\n';
     }
-    if (lines.str().empty() && !fs::exists(failures_file(library))) return;
-    library.store();  // makes the folder as it should be
-    write_file(failures_file(library), lines.str());
+    if (runs.empty()) return;
+    try {
+        library.store();  // makes the folder as it should be
+    } catch (const MachineError&) {
+        if (!fs::exists(library.store_file())) return;  // the runs tell why
+    }
+    write_or_empty_file(failures_file(library), lines.str() + "\n");
 }
 
 }  // namespace stillclick

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "schema/kinship.hpp"
@@ -39,18 +40,38 @@ bool is_script_file(const fs::path& path) try {
     return true;  // whoever reads it next says what is wrong
 }
 
+/// Links come last, so that a folder that can be reached in two ways goes by its own name.
+void add_scripts(const fs::path& top, std::vector<std::string>& scripts, std::set<fs::path>& visited) {
+    std::set<fs::path> links;
+    if (!visited.insert(fs::canonical(top)).second) return;
+    for (auto entry = fs::recursive_directory_iterator(top); entry != fs::end(entry); ++entry) {
+        const fs::path& path = entry->path();
+        std::error_code ignored;
+        if (path.filename().string().find_first_of("._") == 0) {  // hidden, or sub-flows
+            entry.disable_recursion_pending();
+        } else if (entry->is_directory(ignored)) {
+            if (entry->is_symlink()) {
+                links.insert(path);
+            } else if (!visited.insert(fs::canonical(path)).second) {
+                entry.disable_recursion_pending();
+            }
+        } else if (!entry->exists(ignored) && !has_script_ending(path)) {
+            log::warning("{} is a link that leads nowhere", path.string());
+        } else if (has_script_ending(path) &&
+                   (!entry->exists(ignored) || (entry->is_regular_file() && is_script_file(path)))) {
+            scripts.push_back(path.lexically_normal().generic_string());
+        }
+    }
+    for (const fs::path& link : links) add_scripts(link, scripts, visited);
+}
+
 }  // namespace
 
 std::vector<std::string> scripts_named_by(const std::string& argument) try {
     if (!fs::is_directory(argument)) return {argument};
     std::vector<std::string> scripts;
-    for (auto entry = fs::recursive_directory_iterator(argument); entry != fs::end(entry); ++entry) {
-        if (entry->path().filename().string().find_first_of("._") == 0) {  // hidden, or sub-flows
-            entry.disable_recursion_pending();
-        } else if (has_script_ending(entry->path()) && entry->is_regular_file() && is_script_file(entry->path())) {
-            scripts.push_back(entry->path().lexically_normal().generic_string());
-        }
-    }
+    std::set<fs::path> visited;
+    add_scripts(argument, scripts, visited);
     if (scripts.empty()) throw UsageError(fmt::format("the folder {} holds no script", argument));
     std::ranges::sort(scripts);
     return scripts;

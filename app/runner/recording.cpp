@@ -9,6 +9,7 @@
 #include "app/runner/launch.hpp"
 #include "app/runner/script_writer.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
 #include "recorder/hotkeys.hpp"
 #include "recorder/record.hpp"
 
@@ -24,7 +25,7 @@ public:
     void show(const std::vector<Step>& steps) {
         shown_.resize(steps.size());
         for (size_t index = 0; index < steps.size(); ++index) {
-            const std::string line = describe(steps[index].action);
+            const std::string line = printable(describe(steps[index].action));
             if (std::exchange(shown_[index], line) != line) out_ << fmt::format("  {:>3}  {}\n", index + first_, line);
         }
         out_.flush();
@@ -99,7 +100,8 @@ void make_recording(const RecordingOptions& options, Library& library, std::ostr
                           .display = options.display,
                           .visible = true,
                           .recording = true,
-                          .remote = options.remote};
+                          .remote = options.remote,
+                          .documents = fs::absolute(new_folder_for_documents(options.path))};
     if (retake) wanted.hidden_variables = retake->secrets();
     if (retake) wanted = with_emergency_stop(wanted);
     wanted.hotkeys.insert(wanted.hotkeys.end(), {{pause_hotkey}, {check_hotkey}});

@@ -15,6 +15,7 @@
 #include "evidence/report/verdict.hpp"
 #include "evidence/report/words.hpp"
 #include "evidence/store/once_keys.hpp"
+#include "platform/patience.hpp"
 
 namespace stillclick {
 namespace {
@@ -101,6 +102,7 @@ private:
     }
 
     void play_in_session() {
+        const Patience patience(options_.play.timeout);
         const Launch launch(source_.script, source_.path, session_options());
         Session& session = launch.session();
         bind_own_variables(values_.all, source_.script, session.home().string());

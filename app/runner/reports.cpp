@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include "evidence/report/json.hpp"
 #include "evidence/report/junit.hpp"
 
@@ -32,6 +33,25 @@ std::vector<ReportFile> files_of(const Reports& reports) {
     return files;
 }
 
+/// A report that cannot be written does not hold up the others.
+class Attempts {
+public:
+    void make(const std::function<void()>& work) try { work(); } catch (const std::exception&) {
+        if (!error_) error_ = std::current_exception();
+    }
+
+    void throw_any_error() const {
+        if (error_) std::rethrow_exception(error_);
+    }
+
+private:
+    std::exception_ptr error_;
+};
+
+void write_empty_page(const Reports& reports, const std::string& why) {
+    if (reports.html) write_html_report(*reports.html, {}, {{.title = "stillclick run", .error = why}});
+}
+
 void remove_old_attachments(const fs::path& folder) {
     std::error_code ignored;
     for (const auto& entry : fs::directory_iterator(folder, ignored)) {
@@ -50,9 +70,17 @@ void Reports::begin() const {
         if (file.is_precious()) {
             throw UsageError(fmt::format("{} would overwrite {}, which is no report", file.option, file.path));
         }
-        if (!fs::is_other(file.path)) write_file(file.path, file.content({{.message = "the run has not ended"}}));
     }
     remove_old_attachments(attachments());
+    const RunResult unfinished{.message = "the run has not ended"};
+    Attempts attempts;
+    for (const ReportFile& file : files_of(*this)) {
+        attempts.make([&] {
+            if (!fs::is_other(file.path)) write_or_empty_file(file.path, file.content({unfinished}));
+        });
+    }
+    attempts.make([&] { write_empty_page(*this, unfinished.message); });
+    attempts.throw_any_error();
 }
 
 fs::path Reports::attachments() const {
@@ -64,15 +92,20 @@ fs::path Reports::attachments() const {
 }
 
 void Reports::write(const std::vector<RunResult>& runs) const {
-    std::exception_ptr problem;
+    Attempts attempts;
     for (const ReportFile& file : files_of(*this)) {
-        try {
-            if (!file.is_precious()) write_file(file.path, file.content(runs));
-        } catch (const std::exception&) {
-            problem = std::current_exception();
-        }
+        attempts.make([&] {
+            if (!file.is_precious()) write_or_empty_file(file.path, file.content(runs));
+        });
     }
-    if (problem) std::rethrow_exception(problem);
+    attempts.throw_any_error();
+}
+
+void Reports::write_broken(const std::vector<RunResult>& runs) const {
+    Attempts attempts;
+    attempts.make([&] { write(runs); });
+    attempts.make([&] { write_empty_page(*this, runs.back().message); });
+    attempts.throw_any_error();
 }
 
 }  // namespace stillclick

@@ -15,6 +15,8 @@ struct Reports {
     std::filesystem::path attachments() const;
     /// JSON and JUnit. One that cannot be written does not hold up the other.
     void write(const std::vector<RunResult>& runs) const;
+    /// The same where the last of the runs stands for an error of the command itself, which the page then shows.
+    void write_broken(const std::vector<RunResult>& runs) const;
 };
 
 }  // namespace stillclick

@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "evidence/report/console.hpp"
 #include "evidence/store/once_keys.hpp"
+#include "platform/patience.hpp"
 
 namespace stillclick {
 
@@ -51,6 +52,7 @@ Desktop Retake::lead_in(const Launch& launch, const SessionOptions& session) con
                         .ask_person = person_at(session)};
     const Desktop desktop = launch.start(options.variables);
     Console console;
+    const Patience patience(options.timeout);
     const RunResult result = play(script(), MemoryPictures(source_.files), desktop, console, options).result;
     if (result.status == Status::interrupted) throw Stopped();
     if (result.status != Status::passed) {

@@ -47,9 +47,13 @@ void ScriptWriter::keep_old(const std::optional<std::string>& text, const Files&
 void ScriptWriter::write(const std::string& text, const Files& files) {
     if (const auto old = read_file(path_); !written_ || old != written_) keep_old(old, files);
     const FolderPictures pictures(path_);
-    for (const auto& [name, content] : files) {
-        write_file(pictures.path_of(name), content);
-        removable_[name] = hash_of(content);
+    // Notes name pictures, so those come first.
+    for (const bool notes : {false, true}) {
+        for (const auto& [name, content] : files) {
+            if (name.ends_with(notes_file("")) != notes) continue;
+            write_file(pictures.path_of(name), content);
+            removable_[name] = hash_of(content);
+        }
     }
     write_file(path_, text);
     written_ = text;

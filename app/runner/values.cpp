@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/secrets.hpp"
 #include "base/text.hpp"
 #include "schema/flows.hpp"
 #include "schema/walk.hpp"

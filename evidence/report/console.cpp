@@ -29,20 +29,6 @@ std::string tinted(const Console::Style& style, Tint tint, std::string_view text
     return style.colour ? fmt::format("\033[{}m{}\033[0m", static_cast<int>(tint), text) : std::string(text);
 }
 
-std::vector<std::string> printable_lines(std::string_view text) {
-    std::vector<std::string> lines;
-    while (!text.empty()) {
-        const size_t length = std::min(text.find('\n'), text.size());
-        const std::string_view line = text.substr(0, length);
-        lines.push_back(printable(line.ends_with('\r') ? line.substr(0, length - 1) : line));
-        // GitHub Actions obeys a line that begins so.
-        const size_t start = lines.back().find_first_not_of(' ');
-        if (start != std::string::npos && lines.back().compare(start, 2, "::") == 0) lines.back().insert(start, "\\");
-        text.remove_prefix(std::min(length + 1, text.size()));
-    }
-    return lines;
-}
-
 struct Mark {
     std::string_view sign;
     Tint tint;

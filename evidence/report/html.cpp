@@ -144,7 +144,8 @@ void check_report_folder(const std::filesystem::path& folder) {
         throw UsageError(fmt::format("the report needs a folder, and {} is a file", folder.string()));
     }
     const std::filesystem::path index = folder / "index.html";
-    if (exists(index, ignored)) {
+    // An empty one is what a full disk leaves.
+    if (exists(index, ignored) && file_size(index, ignored) != 0) {
         std::string start(512, '\0');
         if (is_regular_file(index, ignored)) std::ifstream(index).read(start.data(), std::ssize(start));
         if (start.find(page_signature) == std::string::npos) {
@@ -158,7 +159,7 @@ std::filesystem::path write_html_report(const std::filesystem::path& folder, con
     check_report_folder(folder);
     Gallery gallery(folder);
     std::filesystem::path index = folder / "index.html";
-    write_file(index, page_with(ReportData(store, gallery).gather(runs)));
+    write_or_empty_file(index, page_with(ReportData(store, gallery).gather(runs)));
     gallery.sweep();
     return index;
 }

@@ -5,6 +5,7 @@
 
 #include <system_error>
 
+#include "base/files.hpp"
 #include "base/overloaded.hpp"
 
 namespace stillclick {
@@ -26,6 +27,24 @@ int bind_value(sqlite3_stmt* statement, int index, const SqlValue& value) {
                           },
                       },
                       value);
+}
+
+bool may_write(const std::filesystem::path& path) {
+    sqlite3_vfs* const system = sqlite3_vfs_find(nullptr);
+    int allowed = 0;
+    system->xAccess(system, path.string().c_str(), SQLITE_ACCESS_READWRITE, &allowed);
+    return allowed != 0;
+}
+
+bool can_only_be_read(const std::filesystem::path& file) try {
+    std::error_code ignored;
+    if (!is_regular_file(file, ignored)) return false;
+    if (!may_write(file)) return true;
+    // On Windows a folder that is marked read-only still takes files.
+    if (!may_write(absolute(file).parent_path())) check_writable(file);
+    return false;
+} catch (const MachineError&) {
+    return true;
 }
 
 /// SQLite gives its -wal and -shm files the permissions of the database.
@@ -80,17 +99,33 @@ std::string_view Rows::text(int column) const {
 }
 
 Database::Database(std::filesystem::path file, Duration patience)
-    : file_(std::move(file)), patience_(patience), connection_(nullptr, sqlite3_close) {
+    : file_(std::move(file)),
+      patience_(patience),
+      read_only_(can_only_be_read(file_)),
+      connection_(nullptr, sqlite3_close) {
     sqlite3* connection = nullptr;
-    const int result = sqlite3_open_v2(file_.string().c_str(), &connection,
-                                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+    const int result =
+        sqlite3_open_v2(uri().c_str(), &connection,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, nullptr);
     connection_.reset(connection);
     check(result);
-    make_private_if_new(file_);
+    if (!read_only_) make_private_if_new(file_);
     const auto handler = [](void* self, int attempt) -> int {
         return static_cast<Database*>(self)->wait_for_lock(attempt);
     };
     sqlite3_busy_handler(connection, handler, this);
+}
+
+std::string Database::uri() const {
+    const std::string path = absolute(file_).generic_string();
+    std::string text = path.starts_with('/') ? "file://" : "file:///";
+    for (const char byte : path)
+        text += std::string_view("%?#").find(byte) == std::string_view::npos ? std::string(1, byte)
+                                                                             : fmt::format("%{:02X}", int{byte});
+    if (!read_only_) return text;
+    // A reader of a write-ahead log makes files beside it. Where there is no log, it can do without them.
+    std::error_code ignored;
+    return text + (exists(std::filesystem::path(file_).concat("-wal"), ignored) ? "?mode=ro" : "?mode=ro&immutable=1");
 }
 
 // File locks give no notice when they are freed. SQLite's own handler backs off to 100 ms, which lets newcomers
@@ -116,11 +151,15 @@ void Database::check(int result) const {
         case SQLITE_FULL:
             cause = "the disk is full";
             break;
+        case SQLITE_READONLY:
+            cause = "it is read-only; name another with --store";
+            break;
         case SQLITE_IOERR:
         case SQLITE_CANTOPEN:
             if (const int number = sqlite3_system_errno(connection_.get())) {
                 cause += ": " + std::system_category().message(number);
             }
+            if (result == SQLITE_CANTOPEN) cause += "; name another with --store";
             break;
         default:
             break;

@@ -67,6 +67,10 @@ public:
 
     const std::filesystem::path& file() const { return file_; }
     Duration patience() const { return patience_; }
+    /// The file or its folder cannot be written to, so only queries work.
+    bool is_read_only() const { return read_only_; }
+    /// What another connection opens it by, in the same way.
+    std::string uri() const;
 
     /// The size of the file once all that is committed has reached it.
     int64_t bytes();
@@ -94,6 +98,7 @@ private:
 
     std::filesystem::path file_;
     Duration patience_;
+    bool read_only_;
     Instant give_up_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
     std::map<std::string, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>, std::less<>> statements_;

@@ -13,8 +13,8 @@ namespace {
 /// Makes another file's tables readable as `shard.NAME`.
 class Attachment {
 public:
-    Attachment(Database& store, const std::filesystem::path& file) : store_(store) {
-        store.execute("ATTACH ? AS shard", {file.string()});
+    Attachment(Database& store, const Database& other) : store_(store) {
+        store.execute("ATTACH ? AS shard", {other.uri()});
     }
     ~Attachment() {
         try {
@@ -110,7 +110,7 @@ Merging merge_store(Database& store, Database& shard) {
     const Verification verified = verify_store(shard);
     if (verified.fault) throw refusal(*verified.fault);
 
-    const Attachment attachment(store, shard.file());
+    const Attachment attachment(store, shard);
     Transaction transaction(store);
     if (const auto objection = objection_to_shard(store, verified.head)) throw refusal(*objection);
     const Merging before = holdings(store);
@@ -120,10 +120,10 @@ Merging merge_store(Database& store, Database& shard) {
         store.script(copy_shard);
         extend_chain(store, "merged", *their_head, our_head);
     }
-    merge_once_keys(store, shard);
+    std::vector<std::string> done_twice = merge_once_keys(store, shard);
     const Merging after = holdings(store);
     transaction.commit();
-    return {after.versions - before.versions, after.runs - before.runs};
+    return {after.versions - before.versions, after.runs - before.runs, std::move(done_twice)};
 }
 
 }  // namespace stillclick

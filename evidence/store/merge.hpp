@@ -2,12 +2,16 @@
 
 #include "evidence/store/database.hpp"
 
+#include <string>
+#include <vector>
+
 namespace stillclick {
 
 /// What was new to the store.
 struct Merging {
     int64_t versions = 0;
     int64_t runs = 0;
+    std::vector<std::string> done_twice;  ///< the `once` keys whose work each of the two did for itself
 };
 
 /// Copies what the store lacks of another, the shard, all of it or none. The shard's entries keep their links, and a

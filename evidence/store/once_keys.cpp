@@ -74,8 +74,10 @@ public:
 
     void note(const std::string& key, Work work) override {
         const std::string_view word = work == Work::done ? "done" : work == Work::open ? "open" : "unknown";
-        store_->execute("UPDATE once_keys SET work = ?, time = datetime(), by = ? WHERE key = ? AND holder = ?",
-                        {word, by_, key, holder_});
+        store_->execute(
+            "UPDATE once_keys SET work = ?, time = strftime('%Y-%m-%d %H:%M:%f'), by = ? "
+            "WHERE key = ? AND holder = ?",
+            {word, by_, key, holder_});
     }
 
     void release(const std::string& key) override {
@@ -123,13 +125,21 @@ std::vector<OnceKey> once_keys(const fs::path& store) {
     return keys_in(database);
 }
 
-void merge_once_keys(Database& into, Database& from) {
+std::vector<std::string> merge_once_keys(Database& into, Database& from) {
+    std::vector<std::string> done_twice;
     for (const OnceKey& entry : keys_in(from)) {
         prepare_once_keys(into);
+        // Equal rows are copies of one, from a common ancestor or an earlier merge.
+        if (entry.work == "done" &&
+            into.integer("SELECT 1 FROM once_keys WHERE key = ? AND work = 'done' AND (time != ? OR by != ?)",
+                         {entry.key, entry.time, entry.by})) {
+            done_twice.push_back(entry.key);
+        }
         into.execute(R"(INSERT INTO once_keys VALUES (?1, ?2, ?3, ?4, NULL) ON CONFLICT DO UPDATE
                         SET work = ?2, time = ?3, by = ?4 WHERE work != 'done' AND work != ?2)",
                      {entry.key, entry.work, entry.time, entry.by});
     }
+    return done_twice;
 }
 
 }  // namespace stillclick

@@ -26,7 +26,8 @@ struct OnceKey {
 /// The keys that are not open, in order.
 std::vector<OnceKey> once_keys(const std::filesystem::path& store);
 
-/// Adds the keys of another store. Where both have one, done wins over unknown, and unknown over open.
-void merge_once_keys(Database& into, Database& from);
+/// Adds the keys of another store. Where both have one, done wins over unknown, and unknown over open. Gives
+/// the keys whose work both did, each for itself.
+std::vector<std::string> merge_once_keys(Database& into, Database& from);
 
 }  // namespace stillclick

@@ -33,6 +33,18 @@ fs::path resolved(const fs::path& path) { return weakly_canonical(absolute(path)
 
 }  // namespace
 
+fs::path nearest_store(const fs::path& from) {
+    std::error_code ignored;
+    fs::path up;
+    for (fs::path folder = resolved(from);; folder = folder.parent_path(), up /= "..") {
+        if (!up.empty() && (fs::status(folder, ignored).permissions() & fs::perms::sticky_bit) != fs::perms::none)
+            break;
+        if (exists(folder / default_store, ignored) || exists(folder / ".git", ignored)) return up / default_store;
+        if (folder == folder.parent_path()) break;
+    }
+    return default_store;
+}
+
 struct Store::Shared {
     Shared(const fs::path& file, Duration patience) : database(resolved(file), patience) {
         const fs::path folder = absolute(file).parent_path();
@@ -76,9 +88,10 @@ Store::Store(const fs::path& file, Duration patience) {
         shared_ = std::make_shared<Shared>(file, patience);
         prepare_tables(shared_->database);
         shared_->database.script("PRAGMA synchronous = FULL");  // a version may be the only copy of a file
-        recover_runs(shared_->database);
+        if (!shared_->database.is_read_only()) recover_runs(shared_->database);
     } catch (const fs::filesystem_error& error) {
-        throw MachineError(fmt::format("cannot use the store {}: {}", file.string(), error.code().message()));
+        throw MachineError(fmt::format("cannot use the store {}: {}; name another with --store", file.string(),
+                                       error.code().message()));
     }
 }
 

@@ -13,6 +13,10 @@ namespace stillclick {
 
 inline constexpr std::string_view default_store = ".stillclick/store.db";
 
+/// The default store that serves a folder, as a path from there: the nearest in it or above it, but not above the top
+/// of a git checkout, nor in a shared folder such as /tmp. Where there is none, it belongs at that top, or else here.
+std::filesystem::path nearest_store(const std::filesystem::path& from = std::filesystem::current_path());
+
 /// One distinct content of a script: its text and its files.
 struct Version {
     std::string script;  ///< its path from the folder that the store serves, such as `tests/flow.yaml`

@@ -58,12 +58,13 @@ struct Reader::State {
 
     Verdict verdict(const cv::Mat& coverage, const std::u32string& text) {
         if (!has_proportions_of(coverage, text)) return Verdict::unlike;
-        const auto [entry, fresh] = memory_of(coverage).verdicts.try_emplace(text, Verdict::unlike);
-        for (const std::u32string& spelling : fresh ? spellings(text) : std::vector<std::u32string>()) {
-            if (entry->second != Verdict::proven)
-                entry->second = std::max(entry->second, prover().prove(coverage, spelling));
+        auto& verdicts = memory_of(coverage).verdicts;
+        if (const auto known = verdicts.find(text); known != verdicts.end()) return known->second;
+        Verdict best = Verdict::unlike;
+        for (const std::u32string& spelling : spellings(text)) {
+            if (best != Verdict::proven) best = std::max(best, prover().prove(coverage, spelling));
         }
-        return entry->second;
+        return verdicts[text] = best;
     }
 
     /// The proof where the font is not at hand: every reading gives the text, and the glyphs are built as it needs.
@@ -218,8 +219,17 @@ void Reader::read_ahead(const std::vector<Ink>& inks) {
     }
     std::vector<Reading> readings(unread.size());
     std::atomic<size_t> next = 0;
+    const auto checkpoint = [&] {
+        try {
+            state_->checkpoint();
+        } catch (...) {
+            next = unread.size();  // ends the other threads
+            throw;
+        }
+    };
     const auto work = [&](Ocr& ocr) {
         for (size_t index = next++; index < unread.size(); index = next++) {
+            if (&ocr == &state_->ocr) checkpoint();
             readings[index] = ocr.read(*unread[index], first_way.first, first_way.second);
         }
     };
@@ -247,6 +257,7 @@ std::optional<std::string> Reader::read(const Ink& ink) {
 }
 
 bool Reader::recognises(const Ink& ink, std::string_view text) {
+    state_->checkpoint();
     const std::u32string letters = to_utf32(text);
     return state_->prover_slot && could_be_text(ink.coverage) && has_proportions_of(ink.coverage, letters) &&
            state_->prover_slot->fits_familiar_style(ink.coverage, letters);

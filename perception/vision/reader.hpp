@@ -4,16 +4,20 @@
 #include <memory>
 #include <optional>
 
+#include <exception>
 #include "perception/vision/ink.hpp"
 #include "schema/pattern.hpp"
 
 namespace stillclick {
 
+/// What a checkpoint throws when there is no more time to read.
+struct OutOfTime : std::exception {};
+
 /// Reads marks, in the languages of perception/vision/language.hpp. It loads its models when it first needs them, and
 /// remembers its readings by the ink, so asking again is free. One thread at a time may use it.
 class Reader {
 public:
-    /// `checkpoint` is called every few milliseconds of work, and may throw to end it; the reader is then spent.
+    /// `checkpoint` is called every few milliseconds of work, and may throw to end it. What was read by then is kept.
     explicit Reader(std::function<void()> checkpoint = {});
     ~Reader();
 

@@ -56,19 +56,22 @@ void reap(pid_t child) {
     }
 }
 
-LastWill::LastWill(std::vector<int> kept, const std::function<void()>& clean_up) {
+LastWill::LastWill(std::vector<int> kept, const std::function<void()>& clean_up, std::optional<Duration> patience)
+    : patience_(patience) {
     Pipe lifeline;
-    kept.push_back(lifeline.reader.get());
+    Pipe ending;
+    kept.insert(kept.end(), {lifeline.reader.get(), ending.writer.get()});
     executor_ = fork_helper(std::move(kept), [&] {
         wait_readable({lifeline.reader.get()}, no_limit);
         clean_up();
     });
     lifeline_ = std::move(lifeline.writer);
+    end_ = std::move(ending.reader);
 }
 
 LastWill::~LastWill() {
     lifeline_.close();
-    reap(executor_);
+    if (!patience_ || wait_readable({end_.get()}, within(*patience_))) reap(executor_);
 }
 
 }  // namespace stillclick::posix

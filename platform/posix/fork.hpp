@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <vector>
 
+#include <optional>
+#include "base/time.hpp"
 #include "platform/posix/descriptor.hpp"
 
 namespace stillclick::posix {
@@ -46,8 +48,8 @@ private:
 /// Has a helper run `clean_up` when this object is destroyed or this process dies, even of SIGKILL.
 class LastWill {
 public:
-    LastWill(std::vector<int> kept, const std::function<void()>& clean_up);
-    /// Waits for the clean-up.
+    LastWill(std::vector<int> kept, const std::function<void()>& clean_up, std::optional<Duration> patience = {});
+    /// Waits for the clean-up, but no longer than `patience`.
     ~LastWill();
 
     /// The clean-up also waits for every helper that keeps this descriptor.
@@ -55,6 +57,8 @@ public:
 
 private:
     Descriptor lifeline_;
+    Descriptor end_;
+    std::optional<Duration> patience_;
     pid_t executor_;
 };
 

@@ -6,6 +6,8 @@
 #include <fstream>
 #include <random>
 
+#include "base/errors.hpp"
+#include "base/sync.hpp"
 #include "platform/environment.hpp"
 
 namespace stillclick::posix {
@@ -16,12 +18,20 @@ namespace fs = std::filesystem;
 /// The name is always as long, and digits are all as wide, so a window that shows the path keeps its layout.
 fs::path make_folder() {
     const std::string variable = value_of(current_environment(), "TMPDIR");
-    const fs::path parent = fs::absolute(variable.empty() ? "/tmp" : variable).lexically_normal();
+    // A socket's path has at most 107 bytes, of which this folder's name and Chromium's socket in it take 67.
+    constexpr size_t longest_parent = 40;
+    const fs::path wanted = fs::absolute(variable.empty() ? "/tmp" : variable).lexically_normal();
+    const bool is_too_long = wanted.string().size() > longest_parent;
+    const fs::path parent = is_too_long ? "/tmp" : wanted;
     std::random_device random;
     for (;;) {
         fs::path path = parent / fmt::format("stillclick-{:06}", random() % 1'000'000);
         if (mkdir(path.c_str(), S_IRWXU) == 0) return path;
-        if (errno != EEXIST) fail(fmt::format("make a folder in {}", parent.string()));
+        if (errno != EEXIST) {
+            fail(fmt::format(
+                "make a folder in {}{}", parent.string(),
+                is_too_long ? fmt::format(", which stands in for a TMPDIR of over {} bytes", longest_parent) : ""));
+        }
     }
 }
 
@@ -45,7 +55,11 @@ fs::path unused_name(const fs::path& wanted) {
 
 }  // namespace
 
-PrivateFolder::PrivateFolder() : path_(make_folder()), removal_({}, [this] { remove_folder(path_); }) {}
+PrivateFolder::PrivateFolder(const fs::path& documents)
+    : path_(make_folder()), removal_({}, [&] {
+          if (!documents.empty() && fs::exists(path_ / "home")) move_documents(path_ / "home", documents);
+          remove_folder(path_);
+      }) {}
 
 fs::path PrivateFolder::write(const fs::path& name, std::string_view content) const {
     fs::path file = path_ / name;
@@ -66,9 +80,18 @@ bool move_documents(const fs::path& home, const fs::path& destination) {
     }
     for (const fs::path& document : documents) {
         const fs::path target = unused_name(destination / document.lexically_relative(home));
-        fs::create_directories(target.parent_path());
-        // The two may be on different file systems.
-        fs::copy_file(document, target);
+        try {
+            fs::create_directories(target.parent_path());
+            // The two may be on different file systems.
+            fs::copy_file(document, target);
+            sync_file(target);
+        } catch (const std::system_error& error) {
+            std::error_code ignored;
+            fs::remove(target, ignored);
+            throw MachineError(fmt::format("cannot write {}: {}; the files that were saved in the sandbox stay in {}",
+                                           target.string(), error.code().message(), home.string()));
+        }
+        sync_folder(target.parent_path());
         fs::remove(document);
     }
     return !documents.empty();

@@ -8,9 +8,12 @@
 namespace stillclick::posix {
 
 /// A new folder, TMPDIR/stillclick-<6 digits>, that only this user can enter. It is removed after any ending.
+/// Under a TMPDIR that is too long for the names of sockets, it is in /tmp.
 class PrivateFolder {
 public:
-    PrivateFolder();
+    /// If `documents` is given, move_documents() first takes there what is left in `home`; should that fail, the folder
+    /// stays.
+    explicit PrivateFolder(const std::filesystem::path& documents = {});
 
     const std::filesystem::path& path() const { return path_; }
     /// For programs that write in the folder, which then stays until they are gone.

@@ -8,6 +8,8 @@
 #include <csignal>
 #include <vector>
 
+#include <sys/time.h>
+#include <unistd.h>
 #include "platform/posix/descriptor.hpp"
 #include "platform/stop.hpp"
 
@@ -18,11 +20,32 @@ std::atomic<bool> stopping = false;
 /// Readable while a stop is requested, which wakes the waits of all threads.
 const int stop_event = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 
+itimerval time_to_end{};
+std::atomic<Instant> first_interrupt = Instant::max();
+
+[[noreturn]] void end_now(int /*signal*/) { _exit(130); }
+
+void on_stop_signal(int number) {
+    // One Ctrl+C may come twice, from the terminal and from a wrapper such as `timeout`.
+    constexpr Duration same_press = 500ms;
+    request_stop();
+    if (number != SIGINT) return;
+    if (Instant first = Instant::max(); first_interrupt.compare_exchange_strong(first, common::now())) {
+        setitimer(ITIMER_REAL, &time_to_end, nullptr);
+    } else if (common::now() > first + same_press) {
+        end_now(number);
+    }
+}
+
 }  // namespace
 
-void catch_stop_signals() {
+void catch_stop_signals(std::optional<Duration> grace) {
+    if (grace) {
+        time_to_end.it_value = {*grace / 1s, *grace % 1s / 1us};
+        signal(SIGALRM, end_now);
+    }
     struct sigaction action{};
-    action.sa_handler = [](int) { request_stop(); };
+    action.sa_handler = on_stop_signal;
     action.sa_flags = SA_RESTART;
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaction(number, &action, nullptr);
     // A server that went away is then an error to report, where it would have ended this process.

@@ -46,6 +46,10 @@ std::vector<unsigned> numbers_in(const GValueArray& array) {
 /// The library's connection, and its signals.
 struct Client::Link {
     explicit Link(Client& owner) : client(owner), line(client.endpoint_.connect(client.patience_)) {
+        sockaddr_storage peer{};
+        socklen_t size = sizeof peer;
+        getpeername(line.get(), reinterpret_cast<sockaddr*>(&peer), &size);
+        client.security_.allow_unencrypted(client.unencrypted_ || is_loopback(peer));
         on<&Link::choose_type>("vnc-auth-choose-type");
         on<&Link::choose_subtype>("vnc-auth-choose-subtype");
         on<&Link::give_credentials>("vnc-auth-credential");
@@ -142,7 +146,10 @@ struct Client::Link {
 };
 
 Client::Client(const Remote& remote, const Environment& environment)
-    : endpoint_(Endpoint::parse(remote.address)), patience_(remote.patience), security_(environment, remote.authority) {
+    : endpoint_(Endpoint::parse(remote.address)),
+      patience_(remote.patience),
+      unencrypted_(remote.unencrypted),
+      security_(environment, remote.authority) {
     try {
         connect();
     } catch (const MachineError& error) {

@@ -53,6 +53,7 @@ private:
 
     Endpoint endpoint_;
     Duration patience_;
+    bool unencrypted_;  ///< see Remote
     Security security_;
     std::string trouble_;  ///< the first thing that went wrong, in words that go on from the server's name
     cv::Mat pixels_;

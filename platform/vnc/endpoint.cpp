@@ -8,6 +8,7 @@
 #include <charconv>
 #include <memory>
 
+#include <netinet/in.h>
 #include "base/errors.hpp"
 #include "platform/stop.hpp"
 
@@ -46,6 +47,14 @@ Endpoint Endpoint::parse(const std::string& address) {
 
 std::string Endpoint::described() const {
     return fmt::format("the VNC server at {}::{}", host.find(':') == std::string::npos ? host : '[' + host + ']', port);
+}
+
+bool is_loopback(const sockaddr_storage& address) {
+    if (address.ss_family == AF_INET)
+        return ntohl(reinterpret_cast<const sockaddr_in&>(address).sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+    if (address.ss_family != AF_INET6) return false;
+    const in6_addr& host = reinterpret_cast<const sockaddr_in6&>(address).sin6_addr;
+    return IN6_IS_ADDR_LOOPBACK(&host) || (IN6_IS_ADDR_V4MAPPED(&host) && host.s6_addr[12] == IN_LOOPBACKNET);
 }
 
 posix::Descriptor Endpoint::connect(Duration patience) const {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include <sys/socket.h>
 #include "base/time.hpp"
 #include "platform/posix/descriptor.hpp"
 
@@ -18,5 +19,8 @@ struct Endpoint {
     /// Throws MachineError.
     posix::Descriptor connect(Duration patience) const;
 };
+
+/// Whether what is sent to this address stays on this machine.
+bool is_loopback(const sockaddr_storage& address);
 
 }  // namespace stillclick::vnc

@@ -47,6 +47,9 @@ bool allows_anonymous_tls() {
 }
 
 constexpr const char* no_certificate = "shows no certificate, which --vnc-ca asks for";
+constexpr const char* no_encryption =
+    "offers no encryption that can be used; reach it through an SSH tunnel, or let the screen and "
+    "all keys cross the network as they are with --vnc-unencrypted";
 
 std::string none_usable(const Types& offered) {
     return fmt::format("offers no security type that can be used, only {}", fmt::join(offered, ", "));
@@ -68,10 +71,13 @@ unsigned Security::choose_type(Types offered) {
     // A Mac offers its accounts and, if one is set, a plain password.
     if (user_.empty() && best_of({VNC_CONNECTION_AUTH_VNC}, offered)) std::erase(offered, VNC_CONNECTION_AUTH_ARD);
     unencrypted_ = best_of(unencrypted_types, offered);
+    chose_tls_ = true;
     if (!gave_up_tls_ && best_of({VNC_CONNECTION_AUTH_VENCRYPT}, offered)) return VNC_CONNECTION_AUTH_VENCRYPT;
     if (!named_authority.file.empty()) throw MachineError(no_certificate);
     if (best_of({VNC_CONNECTION_AUTH_TLS}, offered) && allows_anonymous_tls()) return VNC_CONNECTION_AUTH_TLS;
     if (!unencrypted_) throw MachineError(none_usable(offered));
+    chose_tls_ = false;
+    check_encryption();
     return *unencrypted_;
 }
 
@@ -82,6 +88,7 @@ unsigned Security::choose_subtype(unsigned type, const Types& offered) {
     const auto anonymous = best_of(anonymous_subtypes, offered);
     if (anonymous && allows_anonymous_tls()) return *anonymous;
     gave_up_tls_ = true;
+    if (unencrypted_ && !may_be_unencrypted_) throw MachineError(no_encryption);
     throw MachineError(anonymous
                            ? "offers TLS without a certificate, which the policy of GnuTLS on this machine forbids"
                            : none_usable(offered));
@@ -90,6 +97,7 @@ unsigned Security::choose_subtype(unsigned type, const Types& offered) {
 std::string Security::credential(unsigned kind) const {
     // The folder of ~/.pki that holds a client's certificate.
     if (kind == VNC_CONNECTION_CREDENTIAL_CLIENTNAME) return "stillclick";
+    check_encryption();
     const bool is_user = kind == VNC_CONNECTION_CREDENTIAL_USERNAME;
     const std::string& value = is_user ? user_ : password_;
     if (!value.empty()) return value;
@@ -99,6 +107,11 @@ std::string Security::credential(unsigned kind) const {
 
 void Security::check_outcome() const {
     if (!named_authority.file.empty() && !named_authority.consulted) throw MachineError(no_certificate);
+    check_encryption();
+}
+
+void Security::check_encryption() const {
+    if (!chose_tls_ && !may_be_unencrypted_) throw MachineError(no_encryption);
 }
 
 }  // namespace stillclick::vnc

@@ -10,8 +10,16 @@ std::atomic<bool> stopping = false;
 /// Signalled while a stop is requested, which wakes the waits of all threads.
 void* const stop_event = CreateEventW(nullptr, TRUE, FALSE, nullptr);
 
+std::atomic<bool> was_interrupted = false;
+std::atomic<DWORD> milliseconds_to_end = INFINITE;
+
+/// Each event has a thread of its own.
 BOOL WINAPI on_console_event(DWORD event) {
     request_stop();
+    if (event == CTRL_C_EVENT) {
+        if (!was_interrupted.exchange(true)) Sleep(milliseconds_to_end);
+        TerminateProcess(GetCurrentProcess(), 130);
+    }
     // When the console closes, the process is ended as soon as this returns, and otherwise after some seconds.
     if (event == CTRL_CLOSE_EVENT) Sleep(INFINITE);
     return TRUE;
@@ -19,7 +27,8 @@ BOOL WINAPI on_console_event(DWORD event) {
 
 }  // namespace
 
-void catch_stop_signals() {
+void catch_stop_signals(std::optional<Duration> grace) {
+    if (grace) milliseconds_to_end = static_cast<DWORD>(*grace / 1ms);
     // A parent may have handed down that Ctrl+C is ignored.
     SetConsoleCtrlHandler(nullptr, FALSE);
     SetConsoleCtrlHandler(on_console_event, TRUE);

@@ -5,8 +5,13 @@
 
 #include <mutex>
 
+#include <algorithm>
+#include <future>
+#include <thread>
 #include "base/errors.hpp"
+#include "platform/patience.hpp"
 #include "platform/posix/descriptor.hpp"
+#include "platform/stop.hpp"
 
 namespace stillclick::x11 {
 namespace {
@@ -25,18 +30,48 @@ xcb_connection_t* connect(const DisplayAddress& address, int& screen) {
     return xcb_connect_to_display_with_auth_info(address.name.c_str(), &auth, &screen);
 }
 
+/// The server greets no client during a grab, and there is no socket to shut down until it has. So another thread
+/// connects, which can be left behind.
+xcb_connection_t* connect_patiently(const DisplayAddress& address, int& screen) {
+    constexpr Duration interval = 500ms;
+    struct Made {
+        std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> connection{nullptr, xcb_disconnect};
+        int screen = 0;
+    };
+    std::packaged_task task([address] {
+        Made made;
+        made.connection.reset(connect(address, made.screen));
+        return made;
+    });
+    std::future<Made> coming = task.get_future();
+    std::thread thread(std::move(task));
+    const Duration patience = std::max<Duration>(Patience::left().value_or(1min), 2s);
+    for (Duration waited = interval; coming.wait_for(interval) == std::future_status::timeout; waited += interval) {
+        if (!stop_requested() && waited < patience) continue;
+        thread.detach();
+        if (stop_requested()) throw Stopped();
+        throw ScreenFrozen();
+    }
+    thread.join();
+    Made made = coming.get();
+    screen = made.screen;
+    return made.connection.release();
+}
+
 }  // namespace
 
 Connection::Connection(const DisplayAddress& address) {
     int number = 0;
-    connection_.reset(connect(address, number));
+    connection_.reset(connect_patiently(address, number));
     if (xcb_connection_has_error(get())) throw MachineError(fmt::format("cannot open the display '{}'", address.name));
     auto screens = xcb_setup_roots_iterator(xcb_get_setup(get()));
     for (; number > 0; --number) xcb_screen_next(&screens);
     screen_ = screens.data;
+    watchdog_.emplace(descriptor());
 }
 
 const xcb_query_extension_reply_t& Connection::require(xcb_extension_t& extension, std::string_view name) const {
+    const auto call = waiting();
     const auto* data = xcb_get_extension_data(get(), &extension);
     check();
     if (!data || !data->present) throw MachineError(fmt::format("the X server lacks the {} extension", name));
@@ -44,10 +79,13 @@ const xcb_query_extension_reply_t& Connection::require(xcb_extension_t& extensio
 }
 
 void Connection::check() const {
+    if (watchdog_->cut() == Watchdog::Cut::for_stop) throw Stopped();
+    if (watchdog_->cut() == Watchdog::Cut::for_time) throw ScreenFrozen();
     if (xcb_connection_has_error(get())) throw MachineError("the connection to the X server was lost");
 }
 
 void Connection::flush() const {
+    const auto call = waiting();
     xcb_flush(get());
     check();
 }
@@ -55,6 +93,7 @@ void Connection::flush() const {
 void Connection::sync() const { reply(xcb_get_input_focus_reply, xcb_get_input_focus(get())); }
 
 void Connection::abandon() {
+    watchdog_.reset();
     // xcb shuts its socket down for every process that shares it, so it is given something else to shut down.
     const posix::Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
     dup3(nothing.get(), descriptor(), O_CLOEXEC);

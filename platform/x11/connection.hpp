@@ -9,7 +9,9 @@
 #include <string_view>
 #include <unordered_map>
 
+#include <optional>
 #include "platform/x11/address.hpp"
+#include "platform/x11/watchdog.hpp"
 
 namespace stillclick::x11 {
 
@@ -34,7 +36,9 @@ public:
 
     /// Throws MachineError if the server lacks the extension.
     const xcb_query_extension_reply_t& require(xcb_extension_t& extension, std::string_view name) const;
-    /// Throws MachineError if the connection is lost.
+    /// To be held around any other call of xcb that may wait for the server.
+    [[nodiscard]] Watchdog::Call waiting() const { return Watchdog::Call(*watchdog_); }
+    /// Throws MachineError if the connection is lost, and ScreenFrozen or Stopped if it was given up.
     void check() const;
     void flush() const;
     /// Returns once the server has handled every request so far.
@@ -48,6 +52,7 @@ public:
     /// for another program's window, since that may go at any time.
     template <class Reply, class Cookie>
     Owned<Reply> reply(Reply* (*fetch)(xcb_connection_t*, Cookie, xcb_generic_error_t**), Cookie cookie) const {
+        const auto call = waiting();
         xcb_generic_error_t* error = nullptr;
         Owned<Reply> result(fetch(get(), cookie, &error));
         std::free(error);
@@ -57,6 +62,7 @@ public:
 
 private:
     std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> connection_{nullptr, xcb_disconnect};
+    mutable std::optional<Watchdog> watchdog_;
     const xcb_screen_t* screen_ = nullptr;
     std::unordered_map<std::string, xcb_atom_t> atoms_;
 };

@@ -5,14 +5,18 @@
 namespace stillclick::x11 {
 namespace {
 
+/// While the server is grabbed, the helper waits on without this process.
+constexpr Duration longest_repayment = 1s;
+
 void fake(const Connection& connection, uint8_t type, uint8_t detail, int x = 0, int y = 0) {
+    const auto call = connection.waiting();
     xcb_test_fake_input(connection.get(), type, detail, XCB_CURRENT_TIME, connection.root(), x, y, 0);
 }
 
 }  // namespace
 
 Devices::Devices(const Connection& connection, const DisplayAddress& address)
-    : connection_(connection), spare_(address), will_({spare_.descriptor()}, [this] { repay(); }) {
+    : connection_(connection), spare_(address), will_({spare_.descriptor()}, [this] { repay(); }, longest_repayment) {
     connection_.require(xcb_test_id, "XTEST");
 }
 

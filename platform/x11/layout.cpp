@@ -70,10 +70,12 @@ void set_locks(const Connection& connection, uint8_t which, bool on) {
 
 Layout read_layout(const Connection& connection, uint8_t group, const std::vector<xcb_keycode_t>& lent) {
     const Handle<xkb_context> context(xkb_context_new(XKB_CONTEXT_NO_DEFAULT_INCLUDES), xkb_context_unref);
+    const auto call = connection.waiting();
     const int32_t device = xkb_x11_get_core_keyboard_device_id(connection.get());
     const Handle<xkb_keymap> keymap(
         xkb_x11_keymap_new_from_device(context.get(), connection.get(), device, XKB_KEYMAP_COMPILE_NO_FLAGS),
         xkb_keymap_unref);
+    connection.check();
     if (!keymap) throw MachineError("cannot read the keyboard's layout");
 
     Layout layout;
@@ -126,6 +128,7 @@ void remap(const Connection& connection, const Loans& loans) {
         }
         symbols += (entries.size() - before - sizeof(xcb_xkb_key_sym_map_t)) / sizeof(xcb_keysym_t);
     }
+    const auto call = connection.waiting();
     const Owned<xcb_generic_error_t> error(
         xcb_request_check(x, xcb_xkb_set_map_checked(x, keyboard, XCB_XKB_MAP_PART_KEY_SYMS, 0, map->minKeyCode,
                                                      map->maxKeyCode, 0, 0, first, count, symbols, 0, 0, 0, 0, 0, 0, 0,

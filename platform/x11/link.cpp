@@ -58,6 +58,7 @@ void Link::grabbed(const std::function<void()>& act) {
     if (grabbed_) return act();
     const auto release = [](Link* link) {
         link->grabbed_ = false;
+        const auto call = link->waiting();
         xcb_ungrab_server(link->get());
         xcb_flush(link->get());
     };
@@ -103,6 +104,7 @@ Property Link::answer(xcb_get_property_cookie_t cookie) const {
 }
 
 void Link::set_property(xcb_window_t window, xcb_atom_t name, const Property& value) const {
+    const auto call = waiting();
     xcb_change_property(get(), XCB_PROP_MODE_REPLACE, window, name, value.type, value.format,
                         value.bytes.size() / (value.format / 8), value.bytes.data());
 }

@@ -69,7 +69,8 @@ std::vector<std::string> accessibility_bus_request() {
     return {"dbus-send", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress"};
 }
 
-Sandbox::Sandbox(const SessionOptions& options, const Environment& caller) : address_{.cookie = new_cookie()} {
+Sandbox::Sandbox(const SessionOptions& options, const Environment& caller)
+    : folder_(options.documents), address_{.cookie = new_cookie()} {
     const std::string authority = folder_.write("authority", authority_file(address_.cookie));
     posix::Program& server = start_server(options, caller, authority);
 

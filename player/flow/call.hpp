@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "base/secrets.hpp"
 #include "platform/desktop.hpp"
 #include "schema/result.hpp"
 

@@ -1,5 +1,8 @@
 #include "player/flow/stage.hpp"
 
+#include <fmt/core.h>
+#include <memory>
+#include <utility>
 #include "base/errors.hpp"
 #include "perception/elements/fitting.hpp"
 #include "platform/stop.hpp"
@@ -16,9 +19,21 @@ constexpr Duration tree_lag = 250ms;
 constexpr Duration ping_timeout = 500ms;
 /// More than one frame at 60 Hz.
 constexpr Duration stillness = 22ms;
+/// Reading that is under way at the deadline gets this long to find the target, or to explain the failure.
+constexpr Duration reading_overtime = 3s;
 
 void heed_stop() {
     if (stop_requested()) throw Stopped();
+}
+
+/// `last` is the objection of the last round that came to its end.
+Failure unfinished_reading(const StepResult& step, const std::optional<Failure>& last) {
+    const Reason reason = step.sent                 ? Reason::effect_missing
+                          : step.action == "expect" ? Reason::expectation_failed
+                                                    : Reason::target_missing;
+    Failure failure = last.value_or(Failure{reason, {}, step.description, "nothing that fits"});
+    failure.seen += ", with more text left than could be read in time";
+    return failure;
 }
 
 }  // namespace
@@ -27,9 +42,36 @@ Stage::Stage(Desktop on)
     : input(on.input),
       desktop{on.clock, on.screen, input, on.app, on.windows, on.widgets, on.clipboard},
       observer(on.screen, on.clock),
-      reader(heed_stop) {}
+      reader([this] { checkpoint(); }) {}
+
+Failure failure_of(const ScreenFrozen& frozen) {
+    return {Reason::app_unresponsive, {}, "the app to respond", fmt::format("that {}", frozen.what())};
+}
+
+void Stage::checkpoint() const {
+    heed_stop();
+    if (waiting_for_ != nullptr && now() > waiting_for_->deadline() + reading_overtime) throw OutOfTime();
+}
 
 void Stage::until(Call& call, const std::function<std::optional<NotYet>(const Round&)>& attempt) {
+    const Patience patience([&] { return call.deadline() - now(); });
+    const auto restore = [outer = std::exchange(waiting_for_, &call)](Stage* stage) { stage->waiting_for_ = outer; };
+    const std::unique_ptr<Stage, decltype(restore)> waiting(this, restore);
+    std::optional<Failure> last;
+    try {
+        keep_trying(call, [&](const Round& round) {
+            auto objection = attempt(round);
+            if (objection) last = objection->failure;
+            return objection;
+        });
+    } catch (const OutOfTime&) {
+        throw StepFailed(unfinished_reading(call.result, last));
+    } catch (const ScreenFrozen& frozen) {
+        throw StepFailed(failure_of(frozen));
+    }
+}
+
+void Stage::keep_trying(Call& call, const std::function<std::optional<NotYet>(const Round&)>& attempt) {
     Instant think_at = thinks_at_once ? now() : now() + before_thinking;
     while (true) {
         heed_stop();

@@ -2,6 +2,7 @@
 
 #include "perception/elements/observer.hpp"
 #include "perception/guards/round.hpp"
+#include "platform/patience.hpp"
 #include "player/actions/stoppable_input.hpp"
 #include "player/flow/call.hpp"
 
@@ -13,6 +14,8 @@ struct NotYet {
     std::optional<Instant> retry_at;  ///< when to look again even if nothing changes
     bool hopeless = false;
 };
+
+Failure failure_of(const ScreenFrozen& frozen);
 
 /// The label of a button, as it was when found at rest.
 struct RestingLabel {
@@ -63,6 +66,8 @@ public:
     std::deque<RestingLabel> resting;  ///< of the latest targets
 
 private:
+    void keep_trying(Call& call, const std::function<std::optional<NotYet>(const Round&)>& attempt);
+    void checkpoint() const;
     [[noreturn]] void give_up(Failure failure, const Observation& seen);
 
     struct Tree {
@@ -71,6 +76,7 @@ private:
         Instant expires;
     };
     std::map<WindowId, Tree> trees_;
+    const Call* waiting_for_ = nullptr;
     std::optional<Instant> tree_expiry_;  ///< the first of those that the round in hand has used
 };
 
