@@ -15,6 +15,9 @@ public:
     void add_pointer(Instant at, Point to) { trail_.push_back({at, to}); }
     /// Keeps the frame and the pointer's place at that time, and all that is later.
     void forget_before(Instant time);
+    void replace_frames(const std::function<SharedObservation(const SharedObservation&)>& with) {
+        for (SharedObservation& frame : frames_) frame = with(frame);
+    }
 
     const std::deque<SharedObservation>& frames() const { return frames_; }
     /// The last frame taken before that time, or else the first.

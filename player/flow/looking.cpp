@@ -26,7 +26,7 @@ std::optional<NotYet> StepPlayer::unmet(Turn& turn, const std::vector<Probe>& pr
     const Scope scope{WindowGuard::candidates(turn.plan, *round.seen)};
     for (const Probe& probe : probes) {
         CheckResult result = evaluate(probe, scope, stage_, round);
-        if (result.holds) continue;
+        if (result.holds || blanks_.fits_when_blanked(probe, result)) continue;
         if (!result.difference.empty()) {
             const auto& check = std::get<LooksLike>(*probe.check);
             const SharedView view =
@@ -35,7 +35,8 @@ std::optional<NotYet> StepPlayer::unmet(Turn& turn, const std::vector<Probe>& pr
                 updater_.accept_baseline(check, *view);
                 continue;
             }
-            turn.call.result.difference = draw_difference(probe.baseline->pixels(), view->pixels(), check.masks);
+            turn.call.result.difference =
+                draw_difference(blanks_.applied(0, probe.baseline)->pixels(), view->pixels(), check.masks);
         }
         NotYet objection{{Reason::expectation_failed, {}, describe(*probe.check), result.seen, result.misses}};
         if (!is_on_screen(*probe.check)) {

@@ -268,6 +268,7 @@ Permit StepPlayer::send_guarded(Turn& turn, const std::function<void(const Permi
 Playback StepPlayer::finish() {
     Playback playback{{.steps = std::move(results_)}};
     updater_.hand_over(playback);
+    blanks_.apply_to(playback);
     return playback;
 }
 

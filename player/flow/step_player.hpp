@@ -115,7 +115,7 @@ private:
     bool without_account_ = false;  ///< within a group that has `account: none`
     bool dismissing_ = false;
     int dismissals_ = 0;
-    SecretBlanks blanks_;
+    SecretBlanks blanks_{stage_.reader, secrets_, options_.secret_values};
     Updater updater_;
     std::optional<LastPress> last_press_;
     std::vector<StepResult> results_;
