@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "player/flow/step_player.hpp"
+#include "player/flow/wary_journal.hpp"
 
 namespace stillclick {
 
@@ -16,7 +17,8 @@ Playback play(const Script& script, const Pictures& pictures, Desktop desktop, J
 Playback play(const Script& script, const Pictures& pictures, Stage& stage, Journal& journal,
               const PlayOptions& options) {
     const Instant began = stage.now();
-    StepPlayer player(script, pictures, stage, journal, options);
+    WaryJournal wary(script, journal);
+    StepPlayer player(script, pictures, stage, wary, options);
     Status status = Status::passed;
     std::optional<Failure> failure;
     try {
@@ -36,6 +38,9 @@ Playback play(const Script& script, const Pictures& pictures, Stage& stage, Jour
     RunResult& result = playback.result;
     result.status = status;
     result.took = stage.now() - began;
+    if (wary.awaits_a_secret()) {
+        for (StepResult& step : result.steps) step.difference = Image();
+    }
     if (failure) {
         result.reason = failure->reason;
         result.message = describe(*failure);

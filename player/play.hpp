@@ -25,6 +25,8 @@ struct PlayOptions {
     std::function<void(const std::string&)> ask_person;
     /// Is asked about each input that the guards have approved, and forbids it by throwing StepFailed or Stopped.
     std::function<void(const Step&, const Permit&)> veto;
+    /// Gets the values of all secrets, those that were read from the screen too, however the replay ends.
+    std::vector<std::string>* secret_values = nullptr;
 };
 
 struct Playback {

@@ -138,8 +138,15 @@ void StepBuilder::add_text(const Episode& episode, const Typed& typed, const std
     }
     const bool secret = echo.kind == Echo::Kind::secret;
     const auto field = field_at(episode, frame, window->id, echo.place);
+    const auto tell_of_secret = [&] {
+        if (!secret || !options_.on_secret) return;
+        const SharedObservation echoed = last_with(episode.timeline, window->id, episode.echo_until);
+        options_.on_secret({secrets_.begin(), secrets_.end()}, window->id,
+                           (echoed ? *echoed : frame).views.at(window->id), echo.place);
+    };
     if (!paste && !field && continues_typing(*window, typed.text, secret)) {
         open_->ended = ended;
+        tell_of_secret();
         return;
     }
     const auto into = field ? std::optional(field->target) : std::nullopt;
@@ -147,6 +154,7 @@ void StepBuilder::add_text(const Episode& episode, const Typed& typed, const std
     Draft* draft =
         add_key_step(episode, paste && !secret ? Action(Paste{text, into, *paste}) : Type{text, into}, began, ended);
     if (!secret) open_->typed = typed.text;
+    tell_of_secret();
     if (!field) return;
     draft->step.region = field->region;
     note(*draft, field->target, *field);

@@ -5,6 +5,7 @@
 #include "platform/patience.hpp"
 #include "platform/stop.hpp"
 #include "recorder/listener.hpp"
+#include "recorder/secret_filter.hpp"
 #include "recorder/step_builder.hpp"
 
 namespace stillclick {
@@ -13,7 +14,8 @@ namespace {
 /// Has the builder take episodes, in order, on a thread of its own: reading and saving take longer than a frame.
 class Desk {
 public:
-    explicit Desk(StepBuilder& builder) : work_(std::async(std::launch::async, [this, &builder] { work(builder); })) {}
+    Desk(StepBuilder& builder, SecretFilter& filter)
+        : work_(std::async(std::launch::async, [this, &builder, &filter] { work(builder, filter); })) {}
     Desk(const Desk&) = delete;
     Desk& operator=(const Desk&) = delete;
     ~Desk() { close(); }
@@ -41,15 +43,15 @@ private:
         added_.notify_one();
     }
 
-    void work(StepBuilder& builder) {
+    void work(StepBuilder& builder, SecretFilter& filter) {
         while (true) {
             std::unique_lock lock(mutex_);
             added_.wait(lock, [&] { return closed_ || !waiting_.empty(); });
             if (waiting_.empty()) return;
-            const Episode episode = std::move(waiting_.front());
+            Episode episode = std::move(waiting_.front());
             waiting_.pop_front();
             lock.unlock();
-            builder.take(episode);
+            builder.take(filter.applied(std::move(episode)));
         }
     }
 
@@ -77,8 +79,9 @@ Script record(Desktop desktop, InputTap& tap, const RecordOptions& options) {
     Observer observer(desktop.screen, desktop.clock);
     await_window(desktop, observer, options.start_timeout);
     Reader reader;
-    StepBuilder builder(options, reader);
-    Desk desk(builder);
+    SecretFilter filter(options, reader);
+    StepBuilder builder(filter.options(), reader);
+    Desk desk(builder, filter);
     Listener listener(desktop, tap, observer, [&](Episode episode) { desk.add(std::move(episode)); });
     if (options.on_ready) options.on_ready();
     try {
@@ -95,7 +98,7 @@ Script record(Desktop desktop, InputTap& tap, const RecordOptions& options) {
         listener.hand_on_the_rest();
     }
     desk.finish();
-    return builder.script();
+    return filter.applied(builder.script());
 }
 
 }  // namespace stillclick

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "perception/elements/view.hpp"
 #include "platform/desktop.hpp"
 #include "platform/input_tap.hpp"
 #include "schema/pictures.hpp"
@@ -20,6 +21,10 @@ struct RecordOptions {
     std::function<void()> on_ready;
     /// Called from another thread whenever the script has grown or changed, with the files that are new or changed.
     std::function<void(const Script&, const Files&)> on_progress;
+    Variables secrets;  ///< those that are known beforehand, as from the steps that lead up to the recording
+    /// For the StepBuilder: it has written a step that types a secret, and `all` are those so far. `mask` is the mark
+    /// that stands for this one in the view, or empty. record() sets it.
+    std::function<void(const Variables& all, WindowId window, const SharedView& view, const Rect& mask)> on_secret;
 };
 
 /// Records until a stop is requested or the app ends, and returns the script as on_progress last had it. It has no

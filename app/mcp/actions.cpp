@@ -35,8 +35,9 @@ Take::Place Take::locate(const Spot& spot, int longest_side) {
                                                          revision.number, *id, revision.elements.size()));
         }
         const ListedElement& element = revision.elements[*id - 1];
-        const Place place{element.window, element.point() + revision.veiled->window(element.window)->box.tl(), element};
-        const Window* over = revision.veiled->window_at(place.point);
+        const Place place{element.window, element.point() + revision.redacted->window(element.window)->box.tl(),
+                          element};
+        const Window* over = revision.redacted->window_at(place.point);
         if (over != nullptr && over->id != element.window)
             throw Refusal(Reason::target_covered, describe(*over) + " is over it");
         return place;
@@ -51,7 +52,7 @@ Take::Place Take::locate(const Spot& spot, int longest_side) {
                                                framing.size.height));
     }
     const Point point = framing.to_screen(pixel);
-    const Window* window = revision.veiled->window_at(point);
+    const Window* window = revision.redacted->window_at(point);
     if (window == nullptr || !window->ours || !window->box.contains(point) || window->kind == WindowKind::tooltip) {
         throw Refusal(outside_app, "the point is outside the app's windows");
     }
@@ -82,7 +83,7 @@ void Take::act(const Request& request, Deeds& deeds) {
     if (request.at) place = locate(*request.at, request.longest_side);
     if (request.to) to = locate(*request.to, request.longest_side);
     if (place && text != nullptr) place = field_for(*place);
-    const auto windows = lookout_.revision().veiled->app_windows();
+    const auto windows = lookout_.revision().redacted->app_windows();
     if (windows.empty()) throw Refusal(Reason::window_mismatch, "the app shows no window");
     const Place middle{windows.front()->id, centre(windows.front()->box)};
 
@@ -198,7 +199,7 @@ void Take::carry_out(const Episode& episode, const std::optional<Place>& place, 
 }
 
 void Take::note_refusal(const Action& action, const Refusal& refusal) {
-    const SharedObservation& seen = lookout_.revision().veiled;
+    const SharedObservation& seen = lookout_.revision().redacted;
     if (!seen) return;
     StepResult step{.action = std::string(name_of(action)), .status = Status::skipped};
     step.description = fmt::format("{}, refused: {}", step.action, refusal.reason);

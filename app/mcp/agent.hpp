@@ -4,6 +4,8 @@
 
 #include "app/mcp/mend.hpp"
 #include "app/mcp/take.hpp"
+#include "base/secrets.hpp"
+#include "perception/redaction/script_redactor.hpp"
 
 namespace stillclick {
 
@@ -19,7 +21,7 @@ public:
     const Revision* shown();
     /// Follows the screen between calls.
     void idle();
-    std::string scrubbed(std::string_view text) const { return without_values(text, engagement_.secrets); }
+    std::string scrubbed(std::string_view text) const { return without_secrets(text, values_of(engagement_.secrets)); }
     size_t actions_left() const { return options_.most_actions - engagement_.actions; }
     Duration timeout() const { return options_.timeout; }
     bool is_halted() const { return halted_; }

@@ -22,7 +22,7 @@ void Take::expect(const Check& check, Duration timeout, Deeds& deeds) {
     });
     const bool is_shown = shown != revision.elements.end();
     const Episode episode = episode_of(Pressed{}, {});
-    builder_.note_check(episode, check, is_shown ? revision.veiled->window(shown->window) : nullptr,
+    builder_.note_check(episode, check, is_shown ? revision.redacted->window(shown->window) : nullptr,
                         is_shown ? shown->label : Rect());
     timeline_ = episode.timeline;
     deeds.steps.push_back(result.description);
@@ -67,7 +67,7 @@ RunResult Take::replay(const Source& source, int64_t& run) {
     touched_ = true;
     const Version version =
         source.stored ? *source.stored : library.store().add_version(source.path, source.text, source.files);
-    Logbook logbook(library, version, lookout_.veil());
+    Logbook logbook(library, version, lookout_.redactor());
     RunResult result =
         stillclick::play(played, MemoryPictures(source.files), lookout_.stage(), logbook, options).result;
     started_ = true;
@@ -75,7 +75,7 @@ RunResult Take::replay(const Source& source, int64_t& run) {
     result.version = version.number;
     result.steps = logbook.steps();
     result.app_output = lookout_.stage().desktop.app.output();
-    result.message = lookout_.veil().scrubbed_reading(result.message);
+    result.message = lookout_.redactor().reading(result.message);
     run = logbook.end(result);
     return result;
 }

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "app/mcp/veil.hpp"
 #include "app/runner/library.hpp"
+#include "perception/redaction/redactor.hpp"
 
 namespace stillclick {
 
-/// One run in the store, behind a veil.
+/// One run in the store, without secrets.
 class Logbook : public Journal {
 public:
-    Logbook(Library& library, const Version& version, const Veil& veil);
+    Logbook(Library& library, const Version& version, Redactor& redactor);
 
     void step_began(const StepResult& step) override;
     void about_to_act(const StepResult& step, const Screenshot& before) override;
@@ -36,7 +36,7 @@ private:
     };
 
     Library& library_;
-    const Veil& veil_;
+    Redactor& redactor_;
     std::unique_ptr<RunJournal> journal_;
     bool holding_ = false;
     std::optional<Ended> held_;

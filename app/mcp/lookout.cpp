@@ -1,8 +1,10 @@
 #include "app/mcp/lookout.hpp"
 
+#include "base/secrets.hpp"
 #include "perception/elements/parts.hpp"
 #include "perception/guards/checks.hpp"
 #include "perception/locator/present_time.hpp"
+#include "perception/redaction/script_redactor.hpp"
 
 namespace stillclick {
 namespace {
@@ -12,7 +14,6 @@ constexpr Duration longest_tick = 1250ms;
 /// LiveAreas knows such a timer by then.
 constexpr Duration time_to_learn = 6s;
 constexpr Duration tooltip_time = 500ms;
-constexpr std::string_view mask = "***";
 
 bool has_tooltip(const Observation& seen) {
     return std::ranges::any_of(seen.scene.windows,
@@ -22,7 +23,10 @@ bool has_tooltip(const Observation& seen) {
 }  // namespace
 
 Lookout::Lookout(Desktop desktop, std::function<bool()> abandoned, const Variables& secrets, uint64_t& numbers)
-    : watch_(desktop, std::move(abandoned)), veil_(watch_.stage().reader, secrets), numbers_(numbers) {}
+    : watch_(desktop, std::move(abandoned)),
+      redactor_(
+          watch_.stage().reader, [&secrets] { return values_of(secrets); }, Redactor::Reading::thorough),
+      numbers_(numbers) {}
 
 void Lookout::note_input() {
     watch_.note_input();
@@ -116,7 +120,7 @@ void Lookout::follow_hidden_fields(const Observation& seen) {
         const bool has_caption = field.label.empty() || shows_mark(seen, field.window, before, field.label);
         if (!has_caption || view.marks_in(field.box).empty() || std::ranges::none_of(fields_in(view), is_it))
             return true;
-        veil_.learn_echo(before, view, field.box);
+        redactor_.learn_echo(before, view, field.box);
         return false;
     });
 }
@@ -130,7 +134,7 @@ void Lookout::renew(const SharedObservation& seen) {
         std::ranges::none_of(seen->app_windows(), [&](const Window* window) { return widgets(*window).empty(); });
     read_ahead(*seen);
     const std::vector<ListedElement> earlier = std::move(revision_.elements);
-    revision_ = {++numbers_, seen, veil_.applied(seen, widgets), std::time(nullptr)};
+    revision_ = {++numbers_, seen, redactor_.applied(seen, widgets), std::time(nullptr)};
     checked_ = seen;
     input_was_sent_ = false;
     for (const Window* window : seen->app_windows()) add_elements(*window);
@@ -143,23 +147,23 @@ void Lookout::renew(const SharedObservation& seen) {
 
 void Lookout::add_elements(const Window& window) {
     const View& clear = revision_.clear->view(window);
-    const SharedView& veiled = revision_.veiled->views.at(window.id);
+    const SharedView& redacted = revision_.redacted->views.at(window.id);
     const SharedTree tree = stage().shared_tree(*revision_.clear, window);
-    trees_.add(window.id, veiled, tree->widgets());
+    trees_.add(window.id, redacted, tree->widgets());
     const auto hidden = [&](const std::string& text, const Rect& box) {
-        if (equal_in(clear, *veiled, box) || text.empty()) return veil_.scrubbed(text);
-        const std::string scrubbed = veil_.scrubbed_reading(text);
-        return scrubbed != text ? scrubbed : std::string(mask);
+        if (equal_in(clear, *redacted, box) || text.empty()) return redactor_.text(text);
+        const std::string scrubbed = redactor_.reading(text);
+        return scrubbed != text ? scrubbed : std::string(secret_mask);
     };
     const auto read = [&](const Rect& mark) {
         Reader& reader = stage().reader;
         return hidden(reader.likeliest(text_ink(mark, clear, reader)), mark);
     };
     for (ListedElement& element : elements_in(*revision_.clear, window, *tree, read)) {
-        element.text = veil_.scrubbed(element.text);
-        if (element.value && element.value->find(mask) == std::string::npos)
+        element.text = redactor_.text(element.text);
+        if (element.value && element.value->find(secret_mask) == std::string::npos)
             element.value = hidden(*element.value, element.box);
-        if (element.value) element.value = veil_.scrubbed(*element.value);
+        if (element.value) element.value = redactor_.text(*element.value);
         revision_.elements.push_back(std::move(element));
     }
 }
@@ -172,8 +176,8 @@ void Lookout::read_clocks(const Observation& seen) {
         if (element.role != Role::label || equal_in(*checked_->views.at(element.window), view, element.label)) continue;
         if (!overlaps_any(live[element.window], element.label) && !tells_the_time(element)) continue;
         const auto marks = view.marks_in(grown(element.box, element.label.height, 2));
-        if (marks.size() != 1 || element.text.find(mask) != std::string::npos) continue;
-        element.text = veil_.scrubbed_reading(stage().reader.likeliest(view.ink(marks[0])));
+        if (marks.size() != 1 || element.text.find(secret_mask) != std::string::npos) continue;
+        element.text = redactor_.reading(stage().reader.likeliest(view.ink(marks[0])));
         clocks_[without_figures(element.text)] = element.text;
     }
 }
@@ -185,7 +189,7 @@ bool Lookout::tells_the_time(const ListedElement& element) const {
 
 /// Where a tree names things, and no secret has to be found, little is read.
 void Lookout::read_ahead(const Observation& seen) {
-    if (has_trees_ && !veil_.is_needed()) return;
+    if (has_trees_ && !redactor_.is_needed()) return;
     std::vector<Ink> inks;
     for (const auto& [window, view] : seen.views) {
         for (const Mark& mark : view->layout().marks) inks.push_back(view->ink(mark.box));

@@ -2,8 +2,8 @@
 
 #include "app/mcp/changes.hpp"
 #include "app/mcp/revision.hpp"
-#include "app/mcp/veil.hpp"
 #include "app/mcp/watch.hpp"
+#include "perception/redaction/redactor.hpp"
 #include "recorder/episode.hpp"
 
 namespace stillclick {
@@ -16,7 +16,7 @@ public:
 
     Watch& watch() { return watch_; }
     Stage& stage() { return watch_.stage(); }
-    Veil& veil() { return veil_; }
+    Redactor& redactor() { return redactor_; }
     /// Its number is 0 until the first refresh().
     Revision& revision() { return revision_; }
 
@@ -53,7 +53,7 @@ private:
     bool tells_the_time(const ListedElement& element) const;
 
     Watch watch_;
-    Veil veil_;
+    Redactor redactor_;
     uint64_t& numbers_;
     Revision revision_;
     SharedObservation checked_;  ///< the last that was found to be of this revision

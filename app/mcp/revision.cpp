@@ -12,8 +12,8 @@ namespace {
 class Numbering {
 public:
     Numbering(const Revision& revision, const Framing& framing) : whole_({}, framing.size) {
-        for (const Window* window : revision.veiled->app_windows()) {
-            for (const Mark& mark : revision.veiled->view(*window).layout().marks) {
+        for (const Window* window : revision.redacted->app_windows()) {
+            for (const Mark& mark : revision.redacted->view(*window).layout().marks) {
                 inked_.push_back(framing.to_screenshot(mark.box + window->box.tl()));
             }
         }
@@ -64,7 +64,7 @@ private:
 
 Rect Revision::area() const {
     Rect all;
-    for (const Window* window : veiled->app_windows()) all |= window->box;
+    for (const Window* window : redacted->app_windows()) all |= window->box;
     return all;
 }
 
@@ -84,10 +84,10 @@ Point Framing::to_screen(cv::Point2d point) const {
 
 Image numbered_screenshot(const Revision& revision, const Framing& framing) {
     Image plain;
-    cv::resize(flattened(revision.veiled->screenshot(), framing.area), plain, framing.size, 0, 0, cv::INTER_AREA);
+    cv::resize(flattened(revision.redacted->screenshot(), framing.area), plain, framing.size, 0, 0, cv::INTER_AREA);
     Image picture = plain.clone();
     Numbering numbering(revision, framing);
-    const auto windows = revision.veiled->app_windows();
+    const auto windows = revision.redacted->app_windows();
     for (const Window* window : std::views::reverse(windows)) {
         // A window hides the outlines of those under it.
         const Rect box = framing.to_screenshot(window->box) & bounds(plain);

@@ -10,7 +10,7 @@ namespace stillclick {
 struct Revision {
     uint64_t number = 0;
     SharedObservation clear;
-    SharedObservation veiled;
+    SharedObservation redacted;
     std::time_t wall_time = 0;
     std::vector<ListedElement> elements;  ///< an element's id is its place here, from 1
     std::optional<std::string> account;   ///< if the app shows it
@@ -18,7 +18,7 @@ struct Revision {
     /// The part of the screen that a screenshot shows: all of the app's windows.
     Rect area() const;
     Rect on_screen(const ListedElement& element) const {
-        return element.box + veiled->window(element.window)->box.tl();
+        return element.box + redacted->window(element.window)->box.tl();
     }
 };
 

@@ -140,7 +140,7 @@ bool asks_to_sign_in(const Revision& revision) {
         asked |= std::regex_search(words, asks);
         return std::regex_search(words, is_done);
     };
-    for (const Window* window : revision.veiled->app_windows()) {
+    for (const Window* window : revision.redacted->app_windows()) {
         if (tells_of_a_login(window->title)) return false;
     }
     for (const ListedElement& element : revision.elements) {

@@ -164,17 +164,17 @@ private:
         reply_["size"] = {framing.size.width, framing.size.height};
         Message windows = Message::array();
         std::map<WindowId, size_t> ids;
-        for (const Window* window : revision.veiled->app_windows()) {
+        for (const Window* window : revision.redacted->app_windows()) {
             const size_t id = ids[window->id] = windows.size() + 1;
             const bool is_dialog = window->kind == WindowKind::dialog;
-            windows.push_back(
-                {{"id", id},
-                 {"title", agent_.scrubbed(window->title)},
-                 {"kind", window->kind == WindowKind::popup ? "popup"
-                          : is_dialog                       ? "dialog"
-                                                            : "main"},
-                 {"state", states({{"focused", revision.veiled->scene.focus == window->id}, {"modal", window->modal}})},
-                 {"region", region_of(framing.to_screenshot(window->box))}});
+            windows.push_back({{"id", id},
+                               {"title", agent_.scrubbed(window->title)},
+                               {"kind", window->kind == WindowKind::popup ? "popup"
+                                        : is_dialog                       ? "dialog"
+                                                                          : "main"},
+                               {"state", states({{"focused", revision.redacted->scene.focus == window->id},
+                                                 {"modal", window->modal}})},
+                               {"region", region_of(framing.to_screenshot(window->box))}});
         }
         Message elements = Message::array();
         for (const ListedElement& element : revision.elements) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/mcp/rules.hpp"
+#include "perception/redaction/script_redactor.hpp"
 #include "schema/walk.hpp"
 
 namespace stillclick {
@@ -57,7 +58,7 @@ Logbook& Take::logbook() {
     if (logbook_) return *logbook_;
     const std::string text = write_script(engagement_.header(session_script));
     const Version version = engagement_.library.store().add_version(session_script, text, {});
-    return logbook_.emplace(engagement_.library, version, lookout_.veil());
+    return logbook_.emplace(engagement_.library, version, lookout_.redactor());
 }
 
 void Take::end_run(Status status, const std::string& message) {
@@ -89,7 +90,7 @@ bool Take::refresh(bool is_awaited) {
     await_window();
     if (!lookout_.refresh()) return false;
     if (is_awaited || lookout_.watch().last_change() < last_input_ + effect_time) {
-        timeline_.add(lookout_.revision().veiled);
+        timeline_.add(lookout_.revision().redacted);
         builder_.take(lookout_.episode(timeline_));
     }
     follow_account();
@@ -134,13 +135,13 @@ bool Take::may_go_without_account() {
 Episode Take::episode_of(decltype(Gesture::what) what, const std::optional<Place>& place) {
     const Revision& revision = lookout_.revision();
     Timeline timeline;
-    timeline.add(revision.veiled);
+    timeline.add(revision.redacted);
     Episode episode = lookout_.episode(std::move(timeline));
-    const Instant just_after = revision.veiled->at + Duration(1);
+    const Instant just_after = revision.redacted->at + Duration(1);
     episode.gesture = {just_after, just_after, std::move(what)};
     if (place && place->element) {
-        const Sight sight = episode.sight(*revision.veiled, place->window);
-        episode.meant = subject_of(*place->element, *sight.tree, !is_titled(*revision.veiled->window(place->window)));
+        const Sight sight = episode.sight(*revision.redacted, place->window);
+        episode.meant = subject_of(*place->element, *sight.tree, !is_titled(*revision.redacted->window(place->window)));
     }
     return episode;
 }
@@ -159,6 +160,7 @@ Script Take::script() {
         std::erase_if(step.context, is_clock);
         std::erase_if(step.then, is_clock);
     }
+    redact(script, engagement_.secrets);
     std::set<std::string> used;
     walk(script, {.variable = [&](const std::string& name) { used.insert(name); }});
     std::erase_if(script.secrets, [&](const std::string& name) { return !used.contains(name); });

@@ -6,6 +6,7 @@
 #include "app/mcp/refusal.hpp"
 #include "app/mcp/request.hpp"
 #include "app/runner/launch.hpp"
+#include "perception/redaction/script_redactor.hpp"
 #include "player/flow/step_player.hpp"
 #include "recorder/step_builder.hpp"
 
@@ -46,7 +47,8 @@ public:
 
     /// The account, the secrets and the steps so far.
     Script script();
-    const Files& files() const { return files_; }
+    /// A picture may be older than the knowledge of a secret that it shows.
+    Files files() { return FileRedactor(lookout_.redactor()).applied(files_); }
     /// Ends the run in the store, if one was begun.
     void end_run(Status status, const std::string& message);
 

@@ -76,7 +76,7 @@ void Take::take_echo(Step step, const std::optional<Place>& place, const Observa
         // After Enter, what is new there may be the next page.
         if (std::ranges::any_of(text->variables(), is_secret) && text->source().find('\n') == std::string::npos) {
             if (has_field || marks.size() <= 2)
-                lookout_.veil().learn_echo(was, is, has_field ? field->box : is.whole());
+                lookout_.redactor().learn_echo(was, is, has_field ? field->box : is.whole());
             if (has_field && field->is_one_line) lookout_.hide_field(*field);
         }
     }

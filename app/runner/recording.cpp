@@ -120,7 +120,8 @@ void make_recording(const RecordingOptions& options, Library& library, std::ostr
             [&](const Script& script, const Files& files) {
                 writer.write(text_of(script), retake ? retake->merged(files) : files);
                 printer.show(script.steps);
-            }};
+            },
+        .secrets = retake ? retake->secret_values() : Variables{}};
     const auto record_on = [&](Desktop desktop) {
         const Script script = record(desktop, *session.tap(), recording);
         finish(script, text_of(script), options, writer, out);

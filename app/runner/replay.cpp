@@ -116,7 +116,7 @@ private:
         if (result().status == Status::passed && options_.save_home) {
             attempt([&] { save_home(session.home(), *options_.save_home); });
         }
-        if (const std::string problem = hooks.tear_down(); !problem.empty()) add_problem(problem);
+        if (const std::string problem = hooks.tear_down(); !problem.empty()) add_problem(values_.scrubbed(problem));
     }
 
     /// It spoils a pass, but does not hide what went wrong before.
@@ -134,6 +134,7 @@ private:
         PlayOptions options = options_.play;
         options.variables = values_.all;
         options.secrets = values_.secrets;
+        options.secret_values = &values_.learned;
         const auto ledger = open_ledger(library_.store_file(), result().script);
         options.ledger = ledger.get();
         options.outside = launch.external({}, {});

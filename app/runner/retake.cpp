@@ -66,6 +66,12 @@ std::string Retake::text_with(const std::vector<Step>& steps) const {
     return with_steps_replaced(source_.text, first_, count_, steps, source_.given);
 }
 
+Variables Retake::secret_values() const {
+    Variables values;
+    for (const std::string& name : values_.secrets) values[name] = values_.all.at(name);
+    return values;
+}
+
 Files Retake::merged(const Files& files) const { return changed_files(source_.files, files); }
 
 }  // namespace stillclick

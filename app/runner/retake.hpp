@@ -19,6 +19,7 @@ public:
 
     const Script& script() const { return source_.script; }
     const std::vector<std::string>& secrets() const { return values_.secrets; }
+    Variables secret_values() const;
 
     /// Sets up, starts the app, plays, and hands the app to `record`. Whatever comes of that, it tears down.
     /// Throws UsageError if a step fails, and Stopped.

@@ -36,8 +36,7 @@ UsageError missing(const Source& source, const std::string& name, const Variable
 }  // namespace
 
 std::string Values::scrubbed(std::string_view text) const {
-    std::vector<std::string> hidden;
-    hidden.reserve(secrets.size());
+    std::vector<std::string> hidden = learned;
     for (const std::string& name : secrets) hidden.push_back(all.at(name));
     return without_secrets(text, hidden);
 }

@@ -9,6 +9,7 @@ namespace stillclick {
 struct Values {
     Variables all;
     std::vector<std::string> secrets;  ///< names
+    std::vector<std::string> learned;  ///< the values of secrets that a replay has come upon
 
     /// The text with a mask in place of each secret value.
     std::string scrubbed(std::string_view text) const;

@@ -2,18 +2,16 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "perception/redaction/redactor.hpp"
 
 namespace stillclick {
 
 Call::Call(const Clock& clock, Duration timeout, const std::vector<std::string>& secrets)
     : clock_(clock), secrets_(secrets), timeout_(timeout), started_(clock.now()), deadline_(started_ + timeout) {}
 
-void Call::hide_secrets(std::string& text) const { text = without_secrets(text, secrets_); }
-
 void Call::note(const std::string& text) {
     constexpr size_t most_lines = 200;
-    LogLine line{clock_.now() - started_, text};
-    hide_secrets(line.text);
+    LogLine line{clock_.now() - started_, without_misread_secrets(text, secrets_)};
     if (!result.log.empty() && result.log.back().text == line.text) return;
     log::debug("line {}: {}", result.line, line.text);
     if (result.log.size() == most_lines) result.log.erase(result.log.begin() + most_lines / 2);
@@ -21,8 +19,8 @@ void Call::note(const std::string& text) {
 }
 
 void Call::decide(GuardResult guard) {
-    hide_secrets(guard.expected);
-    hide_secrets(guard.seen);
+    guard.expected = without_secrets(guard.expected, secrets_);
+    guard.seen = without_misread_secrets(guard.seen, secrets_);
     if (guard.held) log::debug("line {}: the {} guard holds, by {}", result.line, name_of(guard.guard), guard.how);
     if (!guard.checked)
         log::debug("line {}: the {} guard is not checked: {}", result.line, name_of(guard.guard), guard.how);
@@ -34,12 +32,10 @@ void Call::decide(GuardResult guard) {
 void Call::end(Status status) {
     result.status = status;
     result.took = clock_.now() - started_;
+    redact(result, secrets_);
 }
 
 void Call::fail(Failure failure) {
-    hide_secrets(failure.expected);
-    hide_secrets(failure.seen);
-    for (NearMiss& miss : failure.misses) hide_secrets(miss.what);
     if (failure.guard) decide({*failure.guard, false, failure.expected, failure.seen});
     result.failure = std::move(failure);
     end(Status::failed);

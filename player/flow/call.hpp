@@ -38,8 +38,6 @@ public:
     StepResult result;
 
 private:
-    void hide_secrets(std::string& text) const;
-
     const Clock& clock_;
     const std::vector<std::string>& secrets_;
     Duration timeout_;
