@@ -3,11 +3,12 @@
 #include <atomic>
 
 #include "platform/external.hpp"
-#include "platform/posix/fork.hpp"
+#include "platform/posix/helper.hpp"
+#include "platform/posix/shared.hpp"
 
 namespace stillclick::posix {
 
-/// Has a helper run the commands, which must not be stoppable, if this process dies before this object is destroyed.
+/// Has a helper run the commands if this process dies before this object is destroyed.
 class Bequest {
 public:
     /// See Launch::hold.

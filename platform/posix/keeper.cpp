@@ -9,6 +9,7 @@
 
 #include "platform/posix/descriptor.hpp"
 #include "platform/posix/process_table.hpp"
+#include "platform/posix/shared.hpp"
 #include "platform/posix/wait.hpp"
 
 namespace stillclick::posix {
@@ -120,7 +121,22 @@ void signal_all(std::initializer_list<int> signals) {
 
 }  // namespace
 
-void keep(const Launch& launch, const KeeperLines& lines, KeeperReport& report) {
+Orders keeper_orders(const Launch& launch, const KeeperLines& lines, int report) {
+    Orders orders;
+    orders.add_words(launch.command).add_environment(launch.environment).add(launch.folder.string());
+    orders.add(launch.answers ? 1 : 0).add(launch.announces ? 1 : 0).add(launch.grace.count());
+    for (const int descriptor :
+         {launch.hold, lines.lifeline, lines.failure, lines.announcements, lines.first_end, report})
+        orders.add_descriptor(descriptor);
+    return orders;
+}
+
+void keep(Orders& orders) {
+    const Launch launch{orders.words(),       orders.environment(),      orders.text(),      orders.number() != 0,
+                        orders.number() != 0, Duration(orders.number()), orders.descriptor()};
+    const KeeperLines lines{orders.descriptor(), orders.descriptor(), orders.descriptor(), orders.descriptor()};
+    const Shared<KeeperReport> report(orders.descriptor());
+
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGCHLD, SIG_DFL);
     const Pipe output;
@@ -131,7 +147,7 @@ void keep(const Launch& launch, const KeeperLines& lines, KeeperReport& report) 
     close(lines.failure);
     close(lines.announcements);
 
-    Keeper keeper(first, lines.first_end, output.reader.get(), answer.reader.get(), report);
+    Keeper keeper(first, lines.first_end, output.reader.get(), answer.reader.get(), *report);
     if (keeper.watch(no_limit, lines.lifeline)) return;
     signal_all({SIGTERM, SIGCONT});
     if (keeper.watch(within(launch.grace))) return;

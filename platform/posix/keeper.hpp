@@ -8,6 +8,7 @@
 #include "base/time.hpp"
 #include "platform/common/ring.hpp"
 #include "platform/environment.hpp"
+#include "platform/posix/orders.hpp"
 
 namespace stillclick::posix {
 
@@ -32,7 +33,10 @@ struct KeeperLines {
     int first_end;  ///< is closed once the first process has ended and its output is in the report
 };
 
-/// The work of a keeper process: starts the program, adopts its orphans, and returns once all of them are gone.
-void keep(const Launch& launch, const KeeperLines& lines, KeeperReport& report);
+/// `report` is the descriptor of a Shared<KeeperReport>.
+Orders keeper_orders(const Launch& launch, const KeeperLines& lines, int report);
+
+/// The job of a keeper process: starts the program, adopts its orphans, and returns once all of them are gone.
+void keep(Orders& orders);
 
 }  // namespace stillclick::posix

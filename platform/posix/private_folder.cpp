@@ -45,6 +45,14 @@ void remove_folder(const fs::path& folder) {
     fs::remove_all(folder, error);
 }
 
+void clear_away(Orders& orders) {
+    const fs::path folder = orders.text();
+    const fs::path documents = orders.text();
+    LastWill::await_ending(orders);
+    if (!documents.empty() && fs::exists(folder / "home")) move_documents(folder / "home", documents);
+    remove_folder(folder);
+}
+
 fs::path unused_name(const fs::path& wanted) {
     fs::path name = wanted;
     for (int count = 2; fs::exists(fs::symlink_status(name)); ++count) {
@@ -56,10 +64,7 @@ fs::path unused_name(const fs::path& wanted) {
 }  // namespace
 
 PrivateFolder::PrivateFolder(const fs::path& documents)
-    : path_(make_folder()), removal_({}, [&] {
-          if (!documents.empty() && fs::exists(path_ / "home")) move_documents(path_ / "home", documents);
-          remove_folder(path_);
-      }) {}
+    : path_(make_folder()), removal_(clear_away, Orders().add(path_.string()).add(documents.string())) {}
 
 fs::path PrivateFolder::write(const fs::path& name, std::string_view content) const {
     fs::path file = path_ / name;

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "platform/posix/fork.hpp"
+#include "platform/posix/helper.hpp"
 
 namespace stillclick::posix {
 

@@ -14,17 +14,14 @@ namespace stillclick::posix {
 
 Program::Program(const Launch& launch) {
     Pipe lifeline;
-    Pipe ending;
     Pipe first_ending;
     Pipe failure;
     Pipe announcements;
     const KeeperLines lines{lifeline.reader.get(), failure.writer.get(), announcements.writer.get(),
                             first_ending.writer.get()};
-    keeper_ = fork_helper(
-        {lines.lifeline, lines.failure, lines.announcements, lines.first_end, ending.writer.get(), launch.hold},
-        [&] { keep(launch, lines, *report_); });
+    helper_.emplace(keep, keeper_orders(launch, lines, report_.descriptor()));
+    keeper_ = helper_->process();
     lifeline_ = std::move(lifeline.writer);
-    end_ = std::move(ending.reader);
     first_end_ = std::move(first_ending.reader);
     announcements_ = std::move(announcements.reader);
 
@@ -40,11 +37,11 @@ Program::~Program() { end(); }
 
 void Program::end() {
     ask_to_end();
-    if (keeper_) reap(std::exchange(keeper_, 0));
+    if (std::exchange(keeper_, 0) != 0) wait_readable({end_descriptor()}, no_limit);
 }
 
 std::optional<std::string> Program::ended() {
-    if (!readable(end_.get())) return std::nullopt;
+    if (!readable(end_descriptor())) return std::nullopt;
     return ending();
 }
 
@@ -59,7 +56,7 @@ std::string Program::ending() const {
     return fmt::format("was ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
 }
 
-bool Program::crashed() { return readable(end_.get()) && report_->status != 0; }
+bool Program::crashed() { return readable(end_descriptor()) && report_->status != 0; }
 
 bool Program::owns(int process) { return descends_from(process, keeper_); }
 

@@ -8,8 +8,9 @@
 
 #include "platform/desktop.hpp"
 #include "platform/environment.hpp"
-#include "platform/posix/fork.hpp"
+#include "platform/posix/helper.hpp"
 #include "platform/posix/keeper.hpp"
+#include "platform/posix/shared.hpp"
 #include "platform/posix/wait.hpp"
 
 namespace stillclick::posix {
@@ -36,7 +37,7 @@ public:
     bool owns(int process) override;
     bool busy() override;
     std::string output() override;
-    int end_descriptor() const override { return end_.get(); }
+    int end_descriptor() const override { return helper_->end_descriptor(); }
 
     /// The first line that it writes to descriptor 3 (see Launch::announces). Absent at the limit, or if it has ended.
     std::optional<std::string> announcement(Limit limit);
@@ -44,7 +45,7 @@ public:
     void end() override;
     /// The same without the wait.
     void ask_to_end() { lifeline_.close(); }
-    bool succeeded() const { return readable(end_.get()) && report_->status == 0; }
+    bool succeeded() const { return readable(end_descriptor()) && report_->status == 0; }
 
     /// Waits for the first process alone, which may leave others running. False at the limit.
     bool await_first(Limit limit) const { return wait_readable({first_end_.get()}, limit); }
@@ -57,7 +58,7 @@ public:
 private:
     Shared<KeeperReport> report_;
     Descriptor lifeline_;
-    Descriptor end_;
+    std::optional<Helper> helper_;
     Descriptor first_end_;
     Descriptor announcements_;
     pid_t keeper_ = 0;

@@ -4,7 +4,7 @@
 #include <future>
 
 #include "base/text.hpp"
-#include "platform/posix/fork.hpp"
+#include "platform/posix/helper.hpp"
 #include "platform/x11/selection.hpp"
 
 namespace stillclick::x11 {
@@ -12,6 +12,7 @@ namespace {
 
 /// An owner that hangs must not use up the step's time.
 constexpr Duration time_to_save = 1s;
+constexpr Duration time_to_hand_over = 10s;
 
 Offer text_offer(Link& link, const std::string& text) {
     Offer offer;
@@ -26,16 +27,43 @@ Offer text_offer(Link& link, const std::string& text) {
     return offer;
 }
 
+/// The job of a helper: takes the clipboard over, unless something else has been copied meanwhile, and serves it.
+void serve_clipboard(posix::Orders& orders) {
+    ClipboardOwner owner({orders.text(), orders.text()}, [](xcb_window_t) {});
+    posix::Descriptor taking_over(orders.descriptor());
+    const int64_t last_owner = orders.number();
+    Offer content;
+    for (int64_t left = orders.number(); left > 0; --left) {
+        Property& form = content[orders.number()];
+        form = {static_cast<xcb_atom_t>(orders.number()), static_cast<uint8_t>(orders.number()), orders.text()};
+    }
+    Link& link = owner.link();
+    link.grabbed([&] {
+        const auto now =
+            link.reply(xcb_get_selection_owner_reply, xcb_get_selection_owner(link.get(), link.atom("CLIPBOARD")));
+        if (now && now->owner == last_owner) owner.offer(std::move(content));
+    });
+    taking_over.close();
+    link.wait_until([&] { return !owner.owns(); }, posix::no_limit);
+}
+
 /// The clipboard's content lives only as long as a process serves it. That one stays until something else is copied.
-void give_back(ClipboardOwner& owner, Offer content) {
+void give_back(const DisplayAddress& address, ClipboardOwner& owner, const Offer& content) {
     owner.link().sync();
     owner.link().dispatch();
     if (!owner.owns()) return;
-    owner.offer(std::move(content));
+    owner.offer(content);
     if (!owner.owns()) return;
-    posix::fork_detached({owner.link().descriptor()},
-                         [&] { owner.link().wait_until([&] { return !owner.owns(); }, posix::no_limit); });
-    owner.link().abandon();
+    posix::Pipe taking_over;
+    posix::Orders orders;
+    orders.add(address.name).add(address.cookie).add_descriptor(taking_over.writer.get());
+    orders.add(owner.link().own_window()).add(std::ssize(content));
+    for (const auto& [form, property] : content)
+        orders.add(form).add(property.type).add(property.format).add(property.bytes);
+    const posix::Helper server(serve_clipboard, orders);
+    taking_over.writer.close();
+    const int taken = taking_over.reader.get();
+    owner.link().wait_until([&] { return posix::readable(taken); }, posix::within(time_to_hand_over), taken);
 }
 
 /// Serves the clipboard on another thread while `act` runs.
@@ -75,7 +103,7 @@ bool X11Clipboard::lend(const std::string& text, const std::function<void()>& pa
         failure = std::current_exception();
     }
     lent = false;
-    give_back(owner, before);
+    give_back(address_, owner, before);
     if (failure) std::rethrow_exception(failure);
     return posix::readable(taken.reader.get());
 }

@@ -1,6 +1,5 @@
 #include "platform/x11/connection.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <mutex>
@@ -10,7 +9,6 @@
 #include <thread>
 #include "base/errors.hpp"
 #include "platform/patience.hpp"
-#include "platform/posix/descriptor.hpp"
 #include "platform/stop.hpp"
 
 namespace stillclick::x11 {
@@ -91,14 +89,6 @@ void Connection::flush() const {
 }
 
 void Connection::sync() const { reply(xcb_get_input_focus_reply, xcb_get_input_focus(get())); }
-
-void Connection::abandon() {
-    watchdog_.reset();
-    // xcb shuts its socket down for every process that shares it, so it is given something else to shut down.
-    const posix::Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
-    dup3(nothing.get(), descriptor(), O_CLOEXEC);
-    connection_.reset();
-}
 
 xcb_atom_t Connection::atom(const std::string& name) {
     if (const auto known = atoms_.find(name); known != atoms_.end()) return known->second;

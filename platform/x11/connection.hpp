@@ -43,8 +43,7 @@ public:
     void flush() const;
     /// Returns once the server has handled every request so far.
     void sync() const;
-    /// Lets go of the socket without ending the connection, which a forked process carries on.
-    void abandon();
+
     /// Costs a round trip the first time that a name is asked for.
     xcb_atom_t atom(const std::string& name);
 

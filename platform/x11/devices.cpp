@@ -16,7 +16,9 @@ void fake(const Connection& connection, uint8_t type, uint8_t detail, int x = 0,
 }  // namespace
 
 Devices::Devices(const Connection& connection, const DisplayAddress& address)
-    : connection_(connection), spare_(address), will_({spare_.descriptor()}, [this] { repay(); }, longest_repayment) {
+    : connection_(connection),
+      will_(repay, posix::Orders().add(address.name).add(address.cookie).add_descriptor(debts_.descriptor()),
+            longest_repayment) {
     connection_.require(xcb_test_id, "XTEST");
 }
 
@@ -43,17 +45,20 @@ void Devices::lend(const Loans& loans) {
     remap(connection_, loans);
 }
 
-void Devices::repay() const {
+void Devices::repay(posix::Orders& orders) {
+    const Connection connection({orders.text(), orders.text()});
+    const posix::Shared<Debts> debts(orders.descriptor());
+    posix::LastWill::await_ending(orders);
     Loans emptied;
-    for (size_t number = 0; number < debts_->keys.size(); ++number) {
-        if (debts_->buttons[number]) fake(spare_, XCB_BUTTON_RELEASE, number);
-        if (debts_->keys[number]) fake(spare_, XCB_KEY_RELEASE, number);
-        if (debts_->lent[number]) emptied[number] = XCB_NO_SYMBOL;
+    for (size_t number = 0; number < debts->keys.size(); ++number) {
+        if (debts->buttons[number]) fake(connection, XCB_BUTTON_RELEASE, number);
+        if (debts->keys[number]) fake(connection, XCB_KEY_RELEASE, number);
+        if (debts->lent[number]) emptied[number] = XCB_NO_SYMBOL;
     }
-    use_xkb(spare_);
-    set_locks(spare_, debts_->unlocked, true);
-    remap(spare_, emptied);
-    spare_.sync();
+    use_xkb(connection);
+    set_locks(connection, debts->unlocked, true);
+    remap(connection, emptied);
+    connection.sync();
 }
 
 }  // namespace stillclick::x11

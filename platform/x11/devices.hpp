@@ -2,7 +2,8 @@
 
 #include <bitset>
 
-#include "platform/posix/fork.hpp"
+#include "platform/posix/helper.hpp"
+#include "platform/posix/shared.hpp"
 #include "platform/x11/layout.hpp"
 
 namespace stillclick::x11 {
@@ -30,12 +31,12 @@ private:
         uint8_t unlocked = 0;
     };
 
-    void repay() const;
+    static void repay(posix::Orders& orders);
 
     const Connection& connection_;
     std::bitset<256> held_;
     posix::Shared<Debts> debts_;
-    Connection spare_;  ///< for the helper alone
+
     posix::LastWill will_;
 };
 
