@@ -7,7 +7,7 @@
 
 namespace stillclick {
 
-/// The screen's server gave no answer in time, and the connection to it is given up.
+/// The screen's server gave no answer in time, or soon after a stop request, and the connection to it is given up.
 struct ScreenFrozen : MachineError {
     ScreenFrozen() : MachineError("the X server does not answer; a program that hangs may have grabbed it") {}
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
+#include "platform/stop.hpp"
 #include "player/flow/step_player.hpp"
 #include "player/flow/wary_journal.hpp"
 
@@ -28,8 +29,8 @@ Playback play(const Script& script, const Pictures& pictures, Stage& stage, Jour
         status = Status::failed;
         failure = failed.failure;
     } catch (const ScreenFrozen& frozen) {
-        status = Status::failed;
-        failure = failure_of(frozen);
+        status = stop_requested() ? Status::interrupted : Status::failed;
+        if (status == Status::failed) failure = failure_of(frozen);
     } catch (const Stopped&) {
         status = Status::interrupted;
     }

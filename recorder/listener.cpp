@@ -95,8 +95,8 @@ bool Listener::is_for_the_app(const InputEvent& event) {
         const Window* window = frame.window_at(point);
         if (window == nullptr || !window->ours) return false;
         if (window->box.contains(point)) return true;
-        log::warning("input on the frame of {} is the window manager's, and is recorded only if it closes that",
-                     describe(*window));
+        // Its title may hold a secret.
+        log::warning("input on the frame of a window is the window manager's, and is recorded only if it closes that");
         turned_away_ = std::min(turned_away_, event.at);
         return false;
     };

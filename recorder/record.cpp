@@ -89,9 +89,7 @@ Script record(Desktop desktop, InputTap& tap, const RecordOptions& options) {
         clear_stop_request();
         const Patience patience(0s);
         listener.finish();
-    } catch (const Stopped&) {
-        clear_stop_request();
-        listener.hand_on_the_rest();
+
     } catch (const MachineError& error) {
         // Closing the sandbox's window is one way to end a recording.
         log::warning("the recording ends here: {}", error.what());

@@ -12,7 +12,7 @@ namespace stillclick {
 namespace {
 
 constexpr Duration time_to_read_evidence = 3s;
-constexpr size_t most_remembered = 12;
+constexpr size_t most_remembered = 8;
 
 bool is_claimed(const View& view, const Rect& mark, const std::vector<Widget>& widgets,
                 const std::vector<std::string>& secrets) {
@@ -106,6 +106,7 @@ bool Redactor::reads_as_secret(const Ink& ink, const std::vector<std::string>& v
         return has_it(reader_.guess(ink, secret)) || (reading_ == Reading::thorough && has_it(reader_.likeliest(ink)));
     };
     if (std::ranges::none_of(values, is_near)) return false;
+    if (const std::string guess = reader_.guess(ink); without_secrets(guess, values) != guess) return true;
     // The label "Password" is no misreading of `password1`, but `PASSWORD1` gives it away.
     const auto sure = reader_.read(ink);
     const auto is_in_other_case = [&](const std::string& secret) {

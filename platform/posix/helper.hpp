@@ -17,6 +17,8 @@ public:
     pid_t process() const { return process_; }
     /// Becomes readable once the helper is gone.
     int end_descriptor() const { return end_.get(); }
+    /// Returns once it is gone, or after `patience`.
+    void wait(std::optional<Duration> patience = {}) const noexcept;
 
 private:
     std::shared_ptr<Spawner> spawner_ = Spawner::shared();

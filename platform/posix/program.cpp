@@ -37,7 +37,7 @@ Program::~Program() { end(); }
 
 void Program::end() {
     ask_to_end();
-    if (std::exchange(keeper_, 0) != 0) wait_readable({end_descriptor()}, no_limit);
+    if (std::exchange(keeper_, 0) != 0) helper_->wait();
 }
 
 std::optional<std::string> Program::ended() {

@@ -43,11 +43,11 @@ xcb_connection_t* connect_patiently(const DisplayAddress& address, int& screen) 
     });
     std::future<Made> coming = task.get_future();
     std::thread thread(std::move(task));
-    const Duration patience = std::max<Duration>(Patience::left().value_or(1min), 2s);
+    const Duration patience = std::max<Duration>(Patience::left().value_or(1min), least_patience);
     for (Duration waited = interval; coming.wait_for(interval) == std::future_status::timeout; waited += interval) {
         if (!stop_requested() && waited < patience) continue;
         thread.detach();
-        if (stop_requested()) throw Stopped();
+
         throw ScreenFrozen();
     }
     thread.join();
@@ -65,7 +65,7 @@ Connection::Connection(const DisplayAddress& address) {
     auto screens = xcb_setup_roots_iterator(xcb_get_setup(get()));
     for (; number > 0; --number) xcb_screen_next(&screens);
     screen_ = screens.data;
-    watchdog_.emplace(descriptor());
+    watchdog_.emplace(descriptor(), address.name);
 }
 
 const xcb_query_extension_reply_t& Connection::require(xcb_extension_t& extension, std::string_view name) const {
@@ -77,8 +77,7 @@ const xcb_query_extension_reply_t& Connection::require(xcb_extension_t& extensio
 }
 
 void Connection::check() const {
-    if (watchdog_->cut() == Watchdog::Cut::for_stop) throw Stopped();
-    if (watchdog_->cut() == Watchdog::Cut::for_time) throw ScreenFrozen();
+    if (watchdog_->has_cut()) throw ScreenFrozen();
     if (xcb_connection_has_error(get())) throw MachineError("the connection to the X server was lost");
 }
 

@@ -38,7 +38,7 @@ public:
     const xcb_query_extension_reply_t& require(xcb_extension_t& extension, std::string_view name) const;
     /// To be held around any other call of xcb that may wait for the server.
     [[nodiscard]] Watchdog::Call waiting() const { return Watchdog::Call(*watchdog_); }
-    /// Throws MachineError if the connection is lost, and ScreenFrozen or Stopped if it was given up.
+    /// Throws MachineError if the connection is lost, and ScreenFrozen if it was given up.
     void check() const;
     void flush() const;
     /// Returns once the server has handled every request so far.

@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
+#include "platform/patience.hpp"
 #include "platform/stop.hpp"
 
 namespace stillclick::x11 {
@@ -53,6 +54,7 @@ X11Input::X11Input(Link& link, const DisplayAddress& address, X11Windows& window
 }
 
 X11Input::~X11Input() {
+    const Patience patience(least_patience);
     try {
         for (const auto& [name, keys] : held_) release(keys);
         link_.sync();

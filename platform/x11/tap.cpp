@@ -6,6 +6,10 @@
 #include <mutex>
 #include <thread>
 
+#include <sys/socket.h>
+#include <algorithm>
+#include "platform/common/limit.hpp"
+#include "platform/patience.hpp"
 #include "platform/x11/tap_buses.hpp"
 #include "platform/x11/tap_xim.hpp"
 
@@ -35,19 +39,31 @@ public:
         listener_ = std::jthread([this](const std::stop_token& stop) { listen(stop); });
     }
 
+    /// The listening thread may be waiting for a server that is grabbed.
+    ~Tap() override { shutdown(control_.descriptor(), SHUT_RDWR); }
+
     std::vector<InputEvent> take() override {
-        const std::lock_guard lock(mutex_);
+        const std::unique_lock lock = locked();
         if (failure_) std::rethrow_exception(failure_);
         pump();
         return queue_.take(std::chrono::steady_clock::now());
     }
 
     std::optional<Instant> holding_since() override {
-        const std::lock_guard lock(mutex_);
+        const std::unique_lock lock = locked();
         return queue_.oldest();
     }
 
 private:
+    std::unique_lock<std::mutex> locked() {
+        const auto left = Patience::left();
+        if (!left) return std::unique_lock(mutex_);
+        std::unique_lock lock(mutex_, std::defer_lock);
+        if (!common::keep_trying([&] { return lock.try_lock(); }, 1ms, common::within(std::max(*left, least_patience))))
+            throw ScreenFrozen();
+        return lock;
+    }
+
     /// Reads even while nobody takes, so that a layout is fetched before the next one replaces it.
     void listen(const std::stop_token& stop) {
         std::unique_lock lock(mutex_);

@@ -8,6 +8,7 @@
 #include <set>
 #include <thread>
 
+#include <utility>
 #include "platform/common/limit.hpp"
 #include "platform/patience.hpp"
 
@@ -15,8 +16,7 @@ namespace stillclick::x11 {
 namespace {
 
 constexpr Duration inspection_interval = 100ms;
-/// A server that is merely busy answers within this time, so a call gets it even past a deadline.
-constexpr Duration least_patience = 2s;
+
 constexpr Duration patience_after_stop = 500ms;
 
 }  // namespace
@@ -48,7 +48,12 @@ private:
     void work(const std::stop_token& stop) {
         std::unique_lock lock(mutex_);
         while (!stopped_.wait_for(lock, stop, inspection_interval, [&] { return stop.stop_requested(); })) {
-            for (Watchdog* watchdog : watched_) watchdog->inspect();
+            for (Watchdog* watchdog : watched_) {
+                if (!watchdog->inspect()) continue;
+                for (Watchdog* other : watched_) {
+                    if (other->display_ == watchdog->display_) other->sibling_was_cut_ = true;
+                }
+            }
         }
     }
 
@@ -59,21 +64,20 @@ private:
     std::jthread thread_;
 };
 
-Watchdog::Watchdog(int socket) : socket_(socket) { Thread::shared().add(this); }
+Watchdog::Watchdog(int socket, std::string display) : socket_(socket), display_(std::move(display)) {
+    Thread::shared().add(this);
+}
 
 Watchdog::~Watchdog() { Thread::shared().remove(this); }
 
-void Watchdog::inspect() {
+bool Watchdog::inspect() {
     const Instant now = common::now();
-    if (cut_ != Cut::no) return;
-    if (stop_requested() && now - patience_after_stop > began_.load()) {
-        cut_ = Cut::for_stop;
-    } else if (now > limit_.load()) {
-        cut_ = Cut::for_time;
-    } else {
-        return;
-    }
+    const Instant began = began_;
+    const bool is_overdue = now > limit_.load() || (stop_requested() && now - patience_after_stop > began) ||
+                            (sibling_was_cut_ && now - inspection_interval > began);
+    if (!is_overdue || has_cut_.exchange(true)) return false;
     shutdown(socket_, SHUT_RDWR);
+    return true;
 }
 
 Watchdog::Call::Call(Watchdog& watchdog) : watchdog_(watchdog.began_.load() == Instant::max() ? &watchdog : nullptr) {

@@ -67,6 +67,7 @@ void Stage::until(Call& call, const std::function<std::optional<NotYet>(const Ro
     } catch (const OutOfTime&) {
         throw StepFailed(unfinished_reading(call.result, last));
     } catch (const ScreenFrozen& frozen) {
+        heed_stop();
         throw StepFailed(failure_of(frozen));
     }
 }
