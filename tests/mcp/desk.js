@@ -120,7 +120,8 @@ class Desk {
     }
 
     async agent(options = [], app = this.app) {
-        const agent = await Agent.connect([...options, '--', ...app], this.folder);
+        const offered = options.includes('--secret') ? [] : Object.keys(secrets).flatMap(name => ['--secret', name]);
+        const agent = await Agent.connect([...offered, ...options, '--', ...app], this.folder);
         this.endings.push(() => agent.client.close());
         return agent;
     }

@@ -5,7 +5,7 @@ const {spawn, spawnSync} = require('node:child_process');
 const {once} = require('node:events');
 const fs = require('node:fs');
 const {test} = require('node:test');
-const {Desk, secrets, until} = require('./desk.js');
+const {Agent, Desk, secrets, until} = require('./desk.js');
 
 /** What an OCR program of its own reads in the pictures. */
 function wordsIn(desk, pictures) {
@@ -74,14 +74,14 @@ for (const [toolkit, clock, start] of [['gtk', 'time', 'Time'], ['tk', 'timer', 
 for (const toolkit of ['gtk', 'tk']) {
     test(`a secret that ${toolkit} masks, echoes or repeats is neither told nor kept`, async t => {
         const desk = new Desk(t, '--toolkit', toolkit);
-        const agent = await desk.agent();
+        const agent = await desk.agent(['--secret', 'TOKEN']);
         await agent.logIn('literal-pass');
         await agent.type('City', '${TOKEN}');
         const {image} = await agent.call('act', agent.on('Submit', 'click', {screenshot: true}));
         agent.element('Order sent to *** today');
         await agent.refused('expectation_failed', {text: 'Order sent to Zanzibar today', seconds: 0.2}, 'expect');
         const saved = await agent.call('save_script', {path: 'flow.yaml'});
-        assert.deepEqual(saved.secrets, ['PASSWORD', 'TOKEN']);
+        assert.deepEqual(saved.secrets, ['TOKEN', 'PASSWORD']);
         await agent.client.close();
         assert.deepEqual(desk.received(), ['login alice literal-pass', `order ${secrets.TOKEN}, , plain`]);
 
@@ -97,6 +97,14 @@ for (const toolkit of ['gtk', 'tk']) {
         assert.doesNotMatch(words, /anzibar/);
     });
 }
+
+test('no variable of the environment is offered unless --secret names it', async t => {
+    const desk = new Desk(t, '--toolkit', 'tk');
+    const agent = await Agent.connect(['--', ...desk.app], desk.folder);
+    desk.endings.push(() => agent.client.close());
+    await agent.call('observe');
+    await agent.refused('unknown_secret', agent.on('User', 'type', {text: '${PASSWORD}'}));
+});
 
 test('scripts stay inside the working folder, and can do no more than an action', async t => {
     const desk = new Desk(t, '--toolkit', 'tk');
