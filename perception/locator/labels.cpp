@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 #include "perception/elements/match.hpp"
 #include "perception/elements/parts.hpp"
+#include "perception/locator/wrapped_text.hpp"
+#include "perception/vision/colour.hpp"
 #include "perception/vision/compare.hpp"
 
 namespace stillclick {
@@ -21,9 +23,12 @@ std::string longest_piece(const Pattern& pattern) {
 void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const Recognizers& recognizers,
                  const MarkFilter& filter) {
     const ElementTree& tree = recognizers.tree();
-    // One icon may serve for several things, which their names tell apart.
+    // One icon, or one start of a text, may serve for several things, which their names tell apart.
     std::erase_if(found, [&](const Sighting& each) {
         const Element* owner = tree.owner_of(each.box);
+        if (owner != nullptr && owner->spelled && !text.matches(owner->text()) && is_cut_short(each.box, tree.view()) &&
+            !text.matches(recognizers.reader.guess(tree.view().ink(each.box))))
+            return true;
         return owner != nullptr && !owner->spelled && !wordy(each.box) && owner->role == Role::button &&
                !text.matches(owner->name) && !text.matches(recognizers.reader.guess(tree.view().ink(each.box)));
     });
@@ -37,8 +42,11 @@ void add_by_tree(std::vector<Sighting>& found, const Pattern& text, const Recogn
         const auto known = std::ranges::find_if(found, [&](const Sighting& each) { return overlaps(each.box, box); });
         if (known != found.end()) {
             if (known->element == nullptr) known->element = &element;
-        } else if ((!filter || filter(box)) && !is_contradicted(element, tree.view(), recognizers.reader)) {
-            found.push_back({box, "accessibility", true, &element});
+        } else if (!filter || filter(box)) {
+            const bool is_sure = !is_contradicted(element, tree.view(), recognizers.reader);
+            // A text that has too little room shows only a part of itself.
+            if (is_sure || element.text().find(recognizers.reader.guess(tree.view().ink(box))) != std::string::npos)
+                found.push_back({box, "accessibility", is_sure, &element});
         }
     }
     // A check box that shows nothing but its box has the name of the label beside it.
@@ -124,6 +132,20 @@ void add_by_reading(std::vector<Sighting>& found, const Wanted& wanted, const Vi
     }
 }
 
+void add_wrapped(std::vector<Sighting>& found, const Pattern& text, const Recognizers& recognizers,
+                 const std::vector<Rect>& marks) {
+    const std::string& whole = text.pieces().front();
+    const auto may_break = [](char32_t character) { return character == ' ' || character >= 0x3000; };
+    if (!text.exact() || std::ranges::none_of(to_utf32(whole), may_break)) return;
+    const ElementTree& tree = recognizers.tree();
+    for (const Rect& mark : marks) {
+        // A toolkit gives a text whole, and two of its texts are not one.
+        const Element* owner = tree.owner_of(mark);
+        if ((owner != nullptr && owner->role != Role::text) || mark.width > mark.height * std::ssize(whole)) continue;
+        if (const auto box = wrapped_from(mark, whole, tree.view(), recognizers.reader)) found.push_back({*box, "OCR"});
+    }
+}
+
 bool same_picture(const Ink& recorded, const Ink& live, const Recognizers* recognizers) {
     return same_ink(recorded, live) || (recognizers != nullptr && same_shape(recorded, live));
 }
@@ -158,14 +180,22 @@ std::vector<Sighting> find_picture(const Wanted& wanted, const View& view, const
 
 }  // namespace
 
+bool is_cut_short(const Rect& label, const View& view) {
+    const cv::Mat coverage = view.ink(label).coverage;
+    const int width = std::min(coverage.cols, coverage.rows / 2);
+    return cv::countNonZero(coverage(Rect(coverage.cols - width, 0, width, coverage.rows / 2)) > faintest_ink) == 0;
+}
+
 bool is_contradicted(const Element& element, const View& view, Reader& reader) {
     if (!element.spelled || !wordy(element.label) || view.marks_in(element.label).size() != 1) return false;
     const std::string claim = normalised(element.text());
     const Ink ink = text_ink(element.label, view, reader);
     if (normalised(reader.guess(ink, claim)) == claim || reader.confirms(ink, Pattern::literal(claim))) return false;
     const auto read = reader.read(ink);
-    // A control's name may lack the mark of a shortcut, or the dots that it shows.
-    return read && *read != claim && *read != claim + "..." && *read != claim + ":";
+    if (!read) return false;
+    // A control's name may lack the mark of a shortcut, or have what its dots stand for.
+    const Pattern shown = Pattern::generalised(*read, {{"...", "*"}});
+    return !shown.matches(claim) && *read != claim + ":";
 }
 
 std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const Recognizers* recognizers,
@@ -200,6 +230,7 @@ std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const R
     add_by_tree(found, *wanted.text, *recognizers, filter);
     if (!any_proven(found) && !marks.empty())
         add_by_reading(found, wanted, view, recognizers->reader, marks, filter != nullptr);
+    if (!any_proven(found)) add_wrapped(found, *wanted.text, *recognizers, marks);
     return found;
 }
 
