@@ -9,7 +9,7 @@
 #include "app/mcp/refusal.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
-#include "platform/remote.hpp"
+#include "platform/environment.hpp"
 #include "schema/walk.hpp"
 
 namespace stillclick {
@@ -140,7 +140,7 @@ bool asks_to_sign_in(const Revision& revision) {
         asked |= std::regex_search(words, asks);
         return std::regex_search(words, is_done);
     };
-    for (const Window* window : revision.veiled->app_windows()) {
+    for (const Window* window : revision.redacted->app_windows()) {
         if (tells_of_a_login(window->title)) return false;
     }
     for (const ListedElement& element : revision.elements) {
@@ -151,13 +151,13 @@ bool asks_to_sign_in(const Revision& revision) {
 }
 
 std::string secret_named(const std::string& name, const AgentOptions& options) {
-    const bool is_offered =
-        options.secrets.empty() ? name != remote_password_variable : std::ranges::count(options.secrets, name) > 0;
-    std::string value = is_offered ? value_of(current_environment(), name) : "";
+    std::string value = std::ranges::count(options.secrets, name) > 0 ? value_of(current_environment(), name) : "";
     if (value.empty()) {
-        throw Refusal("unknown_secret",
-                      fmt::format("there is no secret {}; a person sets it in the server's environment{}", name,
-                                  options.secrets.empty() ? "" : " and names it with --secret"));
+        throw Refusal(
+            "unknown_secret",
+            fmt::format(
+                "there is no secret {}; a person sets it in the server's environment and names it with --secret",
+                name));
     }
     return value;
 }

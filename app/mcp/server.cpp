@@ -10,6 +10,7 @@
 #include "app/mcp/tool_list.hpp"
 #include "base/log.hpp"
 #include "evidence/store/digest.hpp"
+#include "platform/patience.hpp"
 #include "platform/stop.hpp"
 
 namespace stillclick {
@@ -163,17 +164,17 @@ private:
         reply_["size"] = {framing.size.width, framing.size.height};
         Message windows = Message::array();
         std::map<WindowId, size_t> ids;
-        for (const Window* window : revision.veiled->app_windows()) {
+        for (const Window* window : revision.redacted->app_windows()) {
             const size_t id = ids[window->id] = windows.size() + 1;
             const bool is_dialog = window->kind == WindowKind::dialog;
-            windows.push_back(
-                {{"id", id},
-                 {"title", agent_.scrubbed(window->title)},
-                 {"kind", window->kind == WindowKind::popup ? "popup"
-                          : is_dialog                       ? "dialog"
-                                                            : "main"},
-                 {"state", states({{"focused", revision.veiled->scene.focus == window->id}, {"modal", window->modal}})},
-                 {"region", region_of(framing.to_screenshot(window->box))}});
+            windows.push_back({{"id", id},
+                               {"title", agent_.scrubbed(window->title)},
+                               {"kind", window->kind == WindowKind::popup ? "popup"
+                                        : is_dialog                       ? "dialog"
+                                                                          : "main"},
+                               {"state", states({{"focused", revision.redacted->scene.focus == window->id},
+                                                 {"modal", window->modal}})},
+                               {"region", region_of(framing.to_screenshot(window->box))}});
         }
         Message elements = Message::array();
         for (const ListedElement& element : revision.elements) {
@@ -216,6 +217,7 @@ private:
 }  // namespace
 
 Ending serve_agent(const AgentOptions& options, Library& library, const std::string& version) {
+    const Patience patience(options.timeout);
     const auto protocol = std::make_shared<Protocol>(std::cout, version);
     Agent agent(options, library, [&] { return protocol->is_abandoned(); });
     // No portable call ends a read, so after a stop this thread is left in one. It must hold no lock of C's stdio then.

@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "evidence/report/console.hpp"
 #include "evidence/store/once_keys.hpp"
+#include "platform/patience.hpp"
 
 namespace stillclick {
 
@@ -51,6 +52,7 @@ Desktop Retake::lead_in(const Launch& launch, const SessionOptions& session) con
                         .ask_person = person_at(session)};
     const Desktop desktop = launch.start(options.variables);
     Console console;
+    const Patience patience(options.timeout);
     const RunResult result = play(script(), MemoryPictures(source_.files), desktop, console, options).result;
     if (result.status == Status::interrupted) throw Stopped();
     if (result.status != Status::passed) {
@@ -62,6 +64,12 @@ Desktop Retake::lead_in(const Launch& launch, const SessionOptions& session) con
 
 std::string Retake::text_with(const std::vector<Step>& steps) const {
     return with_steps_replaced(source_.text, first_, count_, steps, source_.given);
+}
+
+Variables Retake::secret_values() const {
+    Variables values;
+    for (const std::string& name : values_.secrets) values[name] = values_.all.at(name);
+    return values;
 }
 
 Files Retake::merged(const Files& files) const { return changed_files(source_.files, files); }

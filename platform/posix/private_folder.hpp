@@ -3,14 +3,17 @@
 #include <filesystem>
 #include <string_view>
 
-#include "platform/posix/fork.hpp"
+#include "platform/posix/helper.hpp"
 
 namespace stillclick::posix {
 
 /// A new folder, TMPDIR/stillclick-<6 digits>, that only this user can enter. It is removed after any ending.
+/// Under a TMPDIR that is too long for the names of sockets, it is in /tmp.
 class PrivateFolder {
 public:
-    PrivateFolder();
+    /// If `documents` is given, move_documents() first takes there what is left in `home`; should that fail, the folder
+    /// stays.
+    explicit PrivateFolder(const std::filesystem::path& documents = {});
 
     const std::filesystem::path& path() const { return path_; }
     /// For programs that write in the folder, which then stays until they are gone.
