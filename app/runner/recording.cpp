@@ -5,6 +5,7 @@
 #include <ostream>
 #include <utility>
 
+#include <algorithm>
 #include "app/runner/attendance.hpp"
 #include "app/runner/launch.hpp"
 #include "app/runner/script_writer.hpp"
@@ -75,6 +76,15 @@ void finish(const Script& script, const std::string& text, const RecordingOption
     if (!script.secrets.empty()) {
         out << fmt::format("Secret text was not saved. To replay, set in the environment: {}\n",
                            fmt::join(script.secrets, ", "));
+    }
+    const auto is_check = [](const Step& step) {
+        return !step.then.empty() || std::holds_alternative<Expect>(step.action);
+    };
+    if (!script.steps.empty() && !is_check(script.steps.back())) {
+        out << (std::ranges::any_of(script.steps, is_check) ? "Nothing checks what the last step did"
+                                                            : "Nothing is checked")
+            << ", so a replay passes whatever comes of it. Add an `expect`, for instance on a file that the app "
+               "saves.\n";
     }
     if (options.account && !script.account) {
         log::warning("the app never showed the account \"{}\", so a replay will not check it", *options.account);

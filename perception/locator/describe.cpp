@@ -270,7 +270,9 @@ private:
                 colour_distance(view_.ink(each->label).paper,
                                 view_.main_colour(Rect(match_.box.x - 4, match_.box.y, 3, match_.box.height) &
                                                   view_.whole())) > smooth_step;
-            if (is_text && !is_apart && !overlaps_any(sight_.live, each->label)) texts.push_back(each->label);
+            const bool is_level = 3 * std::abs(centre(each->label).y - centre(match_.label).y) <= each->label.height;
+            if (is_text && is_level && !is_apart && !overlaps_any(sight_.live, each->label))
+                texts.push_back(each->label);
         }
         std::ranges::sort(texts, {}, &Rect::x);
         for (const Name& name : named(texts)) {

@@ -31,11 +31,16 @@ void redact_label(Label& label, const Variables& uses, const std::vector<std::st
     generalise(*pattern, secrets);
 }
 
+void redact_labels(Target& target, const Variables& uses, const std::vector<std::string>& secrets) {
+    if (target.label) redact_label(*target.label, uses, secrets);
+    for (Label& label : target.near) redact_label(label, uses, secrets);
+    if (target.under) redact_label(*target.under, uses, secrets);
+    for (Target& container : target.within) redact_labels(container, uses, secrets);
+}
+
 void redact_action(Action& action, const Variables& uses, const std::vector<std::string>& secrets) {
     const auto redact_target = [&](Target* target) {
-        if (target == nullptr) return;
-        if (target->label) redact_label(*target->label, uses, secrets);
-        for (Label& label : target->near) redact_label(label, uses, secrets);
+        if (target != nullptr) redact_labels(*target, uses, secrets);
     };
     const auto redact_text = [&](Template& text) {
         if (text.variables().empty() && holds_any(text.source(), secrets))

@@ -70,7 +70,10 @@ struct Reader::State {
     /// The proof where the font is not at hand: every reading gives the text, and the glyphs are built as it needs.
     bool is_read_as(const cv::Mat& coverage, const std::u32string& text) {
         const Language language = language_of(text);
-        if (language > Language::chinese) return false;
+        // Nothing but its font tells a lone letter from the figure that it looks like.
+        const bool has_a_double =
+            text.size() == 1 && std::u32string_view(U"0OoQ1lI|").find(text[0]) != std::u32string_view::npos;
+        if (language > Language::chinese || has_a_double) return false;
         if (language == Language::english && !has_anatomy_of(coverage, text)) return false;
         double confidence = 0;
         for (int variant = 0; variant < Ocr::variants; ++variant) {

@@ -67,18 +67,23 @@ Status StepPlayer::admit(Turn& turn) {
 }
 
 /// Whether what an optional step did not find may be showing all the same.
-bool StepPlayer::may_be_there(const Turn& turn, Reason reason) {
-    const Round round{stage_.observer.look(), Effort::meaning};
-    const Scope scope{WindowGuard::candidates(turn.plan, *round.seen)};
-    if (scope.windows.empty()) return false;
-    if (reason == Reason::target_missing && turn.plan.target) {
-        const Check gone = Absent{turn.plan.target->target};
-        return !evaluate({&gone, *turn.plan.target}, scope, stage_, round).holds;
-    }
-    const auto is_refuted = [&](const Probe& probe) { return ascertain(probe, stage_, round).holds == false; };
-    if (reason == Reason::context_changed)
-        return std::ranges::none_of(turn.plan.context, is_refuted) && !turn.plan.screenshot;
-    return false;
+bool StepPlayer::may_be_there(Turn& turn, Reason reason) {
+    bool may_be = false;
+    turn.call.renew();
+    stage_.until(turn.call, [&](const Round& look) -> std::optional<NotYet> {
+        const Round round{look.seen, Effort::meaning};
+        const Scope scope{WindowGuard::candidates(turn.plan, *round.seen)};
+        if (scope.windows.empty()) return {};
+        const auto is_refuted = [&](const Probe& probe) { return ascertain(probe, stage_, round).holds == false; };
+        if (reason == Reason::target_missing && turn.plan.target) {
+            const Check gone = Absent{turn.plan.target->target};
+            may_be = !evaluate({&gone, *turn.plan.target}, scope, stage_, round).holds;
+        } else if (reason == Reason::context_changed && !turn.plan.screenshot) {
+            may_be = std::ranges::none_of(turn.plan.context, is_refuted);
+        }
+        return {};
+    });
+    return may_be;
 }
 
 void StepPlayer::check_key(const Step& step) const {

@@ -88,7 +88,7 @@ private:
     // conditions.cpp: whether a step is to be played.
     bool holds(Turn& turn, const std::vector<Check>& checks, Reason if_unsure, bool needs_clear_view = false);
     Status admit(Turn& turn);
-    bool may_be_there(const Turn& turn, Reason reason);
+    bool may_be_there(Turn& turn, Reason reason);
     void check_key(const Step& step) const;
     Status act_once(Turn& turn);
 

@@ -106,11 +106,12 @@ TEST_CASE("A recorded button gets no click in another row or behind a backdrop",
         GENERATE(table<std::string, std::string>({{"lone_row", "Delete"}, {"backdrop", "Dispatch"}}));
     Studio studio;
     Fixture app("hazards", "--scene " + scene);
-    studio.record(command_of(app, GENERATE(true, false)), [&, name = place] {
+    const std::string said = studio.record(command_of(app, GENERATE(true, false)), [&, name = place] {
         studio.await_window("Hazards");
         studio.hand.click(app.place(name));
     });
     REQUIRE(app.events().size() == 1);
+    CHECK(said.find("Nothing is checked") != std::string::npos);
     app.reset("--scene " + scene + " --change other");
     INFO(studio.script());
     CHECK(studio.replay_briefly().status == 1);
