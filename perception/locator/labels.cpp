@@ -192,7 +192,12 @@ bool is_contradicted(const Element& element, const View& view, Reader& reader) {
     const Ink ink = text_ink(element.label, view, reader);
     if (normalised(reader.guess(ink, claim)) == claim || reader.confirms(ink, Pattern::literal(claim))) return false;
     const auto read = reader.read(ink);
-    if (!read) return false;
+    // In many fonts these are one stroke.
+    const auto is_same = [](char a, char b) {
+        return a == b || (std::string_view("Il|").find(a) != std::string_view::npos &&
+                          std::string_view("Il|").find(b) != std::string_view::npos);
+    };
+    if (!read || std::ranges::equal(*read, claim, is_same)) return false;
     // A control's name may lack the mark of a shortcut, or have what its dots stand for.
     const Pattern shown = Pattern::generalised(*read, {{"...", "*"}});
     return !shown.matches(claim) && *read != claim + ":";

@@ -1,5 +1,6 @@
 #include "perception/redaction/script_redactor.hpp"
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <ranges>
 #include "base/errors.hpp"
@@ -16,7 +17,7 @@ bool holds_any(const std::string& text, const std::vector<std::string>& secrets)
 void generalise(Pattern& pattern, const std::vector<std::string>& secrets) try {
     std::string source = without_secrets(pattern.source(), secrets);
     for (size_t at = source.find(secret_mask); at != std::string::npos; at = source.find(secret_mask))
-        source.replace(at, secret_mask.size(), "*");
+        source.replace(at, secret_mask.size(), 1, '*');
     if (source != pattern.source()) pattern = Pattern::parse(source);
 } catch (const UsageError&) {
     pattern = Pattern::parse("*");  // the mask has cut into the name of a variable
@@ -106,7 +107,7 @@ void redact(Script& script, const Variables& secrets) {
     if (known.empty()) return;
     Variables uses;
     for (const auto& [name, value] : secrets) {
-        if (std::ranges::count(known, value) > 0) uses[value] = "${" + name + "}";
+        if (std::ranges::count(known, value) > 0) uses[value] = fmt::format("${{{}}}", name);
     }
     for (Step& step : script.steps) {
         redact_action(step.action, uses, known);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 #include "base/errors.hpp"
+#include "base/log.hpp"
 #include "perception/elements/fitting.hpp"
 #include "platform/stop.hpp"
 
@@ -138,8 +139,11 @@ const SharedTree& Stage::shared_tree(const Observation& seen, const Window& wind
         const Instant began = now();
         known.view = seen.views.at(window.id);
         std::vector<Widget> widgets;
-        if (desktop.widgets != nullptr)
-            widgets = fitted(desktop.widgets->in(window, began + tree_timeout), *known.view);
+        if (desktop.widgets != nullptr) widgets = desktop.widgets->in(window, began + tree_timeout);
+        if (const size_t told = widgets.size(); told > 0) {
+            widgets = fitted(std::move(widgets), *known.view);
+            if (widgets.empty()) log::debug("the {} widgets of {} do not fit its pixels", told, describe(window));
+        }
         known.elements = std::make_shared<const ElementTree>(known.view, std::move(widgets));
         known.expires = desktop.widgets != nullptr ? now() + std::max(tree_lag, now() - began) : Instant::max();
     }
