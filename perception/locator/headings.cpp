@@ -72,6 +72,15 @@ Rect section_of(const Rect& text, const ElementTree& tree) {
                                encloses(inner, each.box);
         if (is_titled && each.box.area() > titled.area()) titled = each.box;
     }
+    // It may be the title of a whole stack of cards.
+    const auto is_next_card = [&](const Element& each) {
+        return each.is_container() && !each.covered && each.box.y >= titled.br().y - 2 &&
+               gap(each.box, titled).y <= text.height && std::abs(each.box.x - titled.x) <= 2 &&
+               std::abs(each.box.width - titled.width) <= 4 && each.box.br().y > titled.br().y;
+    };
+    for (auto next = std::ranges::find_if(tree.elements(), is_next_card); next != tree.elements().end();
+         next = std::ranges::find_if(tree.elements(), is_next_card))
+        titled |= next->box;
     const std::vector<Rect> texts = texts_in(inner, tree);
     const auto is_of_the_section = [&](const Rect& other) {
         return in_row(other, text) ? gap(other, titled).x == 0 : other.y > text.y;
