@@ -67,6 +67,7 @@ void Scroller::take_result(const View& view) {
     }
     // The row under the pointer lights up even where nothing scrolls.
     if (shift == 0 && any_in_place) has_moved_ = false;
+    if (has_moved_) travelled_ += direction_ * stride_;
     if (!has_moved_) direction_ = direction_ > 0 ? -1 : 0;
     // Half a page at a time shows every row whole at least once.
     if (shift > 0 && turns_ == 1) stride_ = std::max(1, column_.height / (2 * shift));
@@ -108,9 +109,14 @@ std::optional<Scroller::Turn> Scroller::next(const Query& query, const Window& w
     if (areas_.empty()) return {};
     if (turns_ > 0) take_result(*view);
     if (direction_ == 0 || turns_ == most_turns) {
+        // A target that is only late will come where the area stood. The last turn up may have been a short one.
+        const Turn back{areas_.back().over, -travelled_};
+        const bool was_scrolled = back.notches >= stride_;
         areas_.pop_back();
-        turns_ = 0;
+        turns_ = travelled_ = 0;
         direction_ = stride_ = 1;
+        has_moved_ = false;
+        if (was_scrolled) return back;
         if (areas_.empty()) return {};
     }
     column_ = areas_.back().box & view->whole();

@@ -6,7 +6,7 @@
 
 namespace stillclick {
 
-/// Searches for a target that is out of sight: in each area that scrolls, down to its end and then up to its start. It
+/// Searches for a target that is out of sight: in each area that scrolls, down to its end, up to its start and back. It
 /// turns the wheel only where that changes nothing but the view: beside the controls of an area that the toolkit says
 /// scrolls, or over the plain text of evenly spaced rows.
 class Scroller {
@@ -37,6 +37,7 @@ private:
     int direction_ = 1;
     int stride_ = 1;
     int turns_ = 0;
+    int travelled_ = 0;  ///< the notches that have moved the area in hand, downwards
     bool has_moved_ = false;
 };
 
