@@ -1,6 +1,7 @@
 #include "perception/locator/describe.hpp"
 
 #include "base/text.hpp"
+#include "perception/locator/belonging.hpp"
 #include "perception/locator/find.hpp"
 #include "perception/locator/headings.hpp"
 #include "perception/vision/colour.hpp"
@@ -100,10 +101,14 @@ private:
     /// Whether a script that was written by hand would find it by these.
     bool belongs_with(const std::vector<Name>& anchors) const {
         const Recognizers recognizers{namer_.reader, [&]() -> auto& { return *sight_.tree; }};
-        return std::ranges::all_of(anchors, [&](const Name& anchor) {
-            const Finding finding = find_described(described({anchor}).query(), view_, &recognizers);
-            return std::ranges::any_of(finding.matches,
-                                       [&](const Match& each) { return region_.contains(centre(each.box)); });
+        const std::vector<Match> twins = search({}).matches;
+        std::vector<const Match*> candidates;
+        candidates.reserve(twins.size());
+        for (const Match& twin : twins) candidates.push_back(&twin);
+        return !target_.nth && std::ranges::all_of(anchors, [&](const Name& anchor) {
+            if (!anchor.look.view) return true;
+            const Belonging own = belonging_with(anchor.look.box, candidates, recognizers);
+            return !own.sure.empty() && region_.contains(centre(own.sure[0]->box));
         });
     }
 

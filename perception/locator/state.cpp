@@ -112,7 +112,8 @@ std::optional<bool> is_checked(const Match& match, const View& view) {
         match.widget && (match.widget->role == Role::checkbox || match.widget->role == Role::radio);
     if (can_be_ticked) return match.widget->checked;
     if (match.toggle) return match.toggle->on;
-    if (match.widget && match.widget->role == Role::button) return match.widget->checked;
+    if (match.widget && (match.widget->role == Role::button || match.widget->role == Role::menu))
+        return match.widget->checked;
     return match.label.empty() ? std::nullopt : faint_toggle(match.label, view);
 }
 

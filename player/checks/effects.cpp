@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "base/errors.hpp"
 #include "platform/stop.hpp"
 #include "player/flow/step_player.hpp"
@@ -18,6 +19,24 @@ void leave_ticked_box(const Query& query, const Observation& seen, Input& input)
     const Window* window = seen.window_at(seen.scene.pointer);
     if (!query.target.checked || !query.recorded || window == nullptr || !window->ours || !is_titled(*window)) return;
     if (seen.scene.pointer != corner_of(*window)) input.move(corner_of(*window));
+}
+
+/// An app that is slow to answer may show the tooltip of what was clicked, over its answer.
+void leave_tooltip(const Observation& before, const Observation& seen, const Window& clicked, Input& input) {
+    const auto is_new_tooltip = [&](const Window& window) {
+        if (!window.ours || is_titled(window) || before.window(window.id) != nullptr) return false;
+        const auto lies_under_it = [&](const Window* other) {
+            return !is_titled(*other) && other != &window && overlaps(other->box, window.box);
+        };
+        const bool has_one_line = seen.views.contains(window.id) &&
+                                  std::ranges::count_if(seen.view(window).marks_in(bounds(window.pixels)), wordy) == 1;
+        return window.kind == WindowKind::tooltip ||
+               (has_one_line && std::ranges::any_of(seen.app_windows(), lies_under_it));
+    };
+    const Window* window = seen.window(clicked.id);
+    if (window != nullptr && is_titled(*window) && seen.scene.pointer != corner_of(*window) &&
+        std::ranges::any_of(seen.scene.windows, is_new_tooltip))
+        input.move(corner_of(*window));
 }
 
 }  // namespace
@@ -65,6 +84,8 @@ std::vector<Precondition> StepPlayer::await_effect(Turn& turn, const Permit& per
             return result.holds;
         });
         if (objection && scope.in_place) objection->retry_at = anywhere_from;
+        if (objection && round.effort == Effort::meaning && std::holds_alternative<Click>(turn.step.action))
+            leave_tooltip(*turn.before, *round.seen, *permit.window, stage_.desktop.input);
         if (objection) dismiss_interruption(turn, round);
         return objection;
     });
