@@ -201,7 +201,11 @@ void StepPlayer::act(Turn& turn) {
                        std::holds_alternative<Fill>(step.action);
     // The echo of text does not show that the app has done with it.
     stage_.last_input = {stage_.now(), typed, !step.then.empty() && !typed};
-    if (presses_a_button(step.action)) last_press_ = {*permit.point, stage_.now()};
+    if (presses_a_button(step.action)) {
+        const bool is_in_bar = is_in_own_title_bar(*permit.point, *permit.window, permit.match);
+        last_press_ = {*permit.point, stage_.now(),
+                       is_in_bar ? stage_.now() : last_press_.value_or(LastPress{}).in_title_bar};
+    }
     if (permit.match && permit.match->how != "shapes") stage_.in_new_look = permit.match->how != "pixels";
 
     std::vector<Precondition> outcome;

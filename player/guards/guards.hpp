@@ -29,7 +29,12 @@ using Verdict = std::variant<Permit, NotYet>;
 struct LastPress {
     Point point;
     Instant at;
+    /// The last one in a title bar that the app draws itself. GTK does not count those elsewhere in between.
+    std::optional<Instant> in_title_bar;
 };
+
+/// Whether the point of the screen is along the top of a window that has no frame, and on no button.
+bool is_in_own_title_bar(Point point, const Window& window, const std::optional<Match>& match);
 
 /// Judges, round by round, whether one step's input may be sent. Where something harmless would help (raising the
 /// window, moving the pointer off the target, scrolling its list) it does that, once, and says "not yet".

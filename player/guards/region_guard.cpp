@@ -20,6 +20,13 @@ constexpr size_t most_resting_labels = 32;
 
 }  // namespace
 
+bool is_in_own_title_bar(Point point, const Window& window, const std::optional<Match>& match) {
+    constexpr int tallest_bar = 100;
+    const bool is_button = match && (match->framed || (match->widget && match->widget->role == Role::button));
+    return is_titled(window) && !window.inferred && window.outer == window.box &&
+           point.y < window.box.y + tallest_bar && !is_button;
+}
+
 NotYet Guards::region_fails(Reason reason, std::string seen, std::optional<Instant> retry_at) const {
     const std::string expected = plan_.target ? describe(plan_.target->target) : "the middle of the window";
     return {{reason, Guard::region, expected, std::move(seen)}, retry_at};
@@ -125,8 +132,9 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
     if (round.effort == Effort::last && finding.misses.empty()) {
         objection.failure.misses = on_screen(nearest_misses(query, view, *stage_.recognizers(round, window)), window);
     }
-    const bool may_scroll =
-        query.recorded ? is_titled(window) && !plan_.step.in_popup : !plan_.screenshot && !plan_.step.optional;
+    const bool may_scroll = query.recorded
+                                ? is_titled(window) && !plan_.step.in_popup && query.target.role != Role::area
+                                : !plan_.screenshot && !plan_.step.optional;
     if (may_scroll && &query == &*plan_.target && !plan_.is_keys && round.effort != Effort::last &&
         finding.doubtful.empty()) {
         // An open list takes the wheel, wherever that is turned.
@@ -325,6 +333,10 @@ std::optional<NotYet> Guards::judge_pointer(const Round& round, const std::vecto
     }
     const Window& window = *permit.window;
     if (auto early = keep_single(aim, window, seen.view(window))) return early;
+    if (last_press_ && last_press_->in_title_bar && stage_.now() < *last_press_->in_title_bar + double_click_time &&
+        is_in_own_title_bar(window.box.tl() + aim.point, window, permit.match))
+        return region_fails(Reason::target_changed, "the click before is too recent",
+                            *last_press_->in_title_bar + double_click_time);
     const Rect spot = grown({aim.point, Size(1, 1)}, 1, 1);
     if (auto covered = uncover(round, window, {aim.point, Size(1, 1)})) return covered;
     permit.point = window.box.tl() + aim.point;
