@@ -99,13 +99,13 @@ private:
         });
     }
 
-    /// The toolkit says that the focus is in a field or a cell, which shows something new, and that none in the window
-    /// hides its text.
+    /// The toolkit says that the focus is in a sheet's cell or in a field that shows something new, and that none in
+    /// the window hides its text.
     bool is_for_a_plain_field() const {
         const std::vector<Widget>& widgets = episode_.sight(after_, window_).tree->widgets();
         const auto takes_text = [&](const Widget& widget) {
-            return widget.focused && (widget.role == Role::text || widget.addressed) &&
-                   overlaps_any(marks_, widget.box);
+            return widget.focused &&
+                   (widget.addressed || (widget.role == Role::text && overlaps_any(marks_, widget.box)));
         };
         return std::ranges::any_of(widgets, takes_text) && std::ranges::none_of(widgets, &Widget::password);
     }

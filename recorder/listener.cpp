@@ -169,7 +169,8 @@ void Listener::collect() {
 
 Episode Listener::episode(Instant effects_until) {
     const AreasByWindow areas = live_.areas();
-    for (const auto& [window, boxes] : areas) observer_.set_live_areas(window, boxes);
+    for (const auto& [window, view] : timeline_.frames().back()->views)
+        observer_.set_live_areas(window, areas.contains(window) ? areas.at(window) : std::vector<Rect>{});
     reported_ = desktop_.clock.now();
     return {.effects_until = std::min(effects_until, turned_away_),
             .timeline = timeline_,
@@ -210,7 +211,8 @@ void Listener::request_trees() {
     std::erase_if(tree_ages_, [&](const auto& entry) { return !frame->views.contains(entry.first); });
     for (const Window* window : frame->app_windows()) {
         TreeAge& age = tree_ages_.try_emplace(window->id, TreeAge{now, now - Duration(1)}).first->second;
-        age.changed = std::max(age.changed, observer_.last_change(window->id, bounds(window->pixels)));
+        // What an input brings about may lie in an area that moves by itself, where no change is counted.
+        age.changed = std::max({age.changed, last_input_, observer_.last_change(window->id, bounds(window->pixels))});
         // A window that is never still gets a tree now and then all the same.
         const bool is_ripe = now > age.changed + rest || now > std::max(age.asked, last_gesture_) + between_reports;
         const bool may_have_lagged = std::ranges::any_of(

@@ -220,7 +220,9 @@ private:
         };
         std::vector<Name> names =
             named(neighbours([&](const Rect& mark) { return is_in_reach(mark) && !match_around(view_, mark).framed; }));
-        std::ranges::stable_partition(names, [](const Name& name) { return starts_with_letter(name.text); });
+        std::ranges::stable_sort(names, {}, [&](const Name& name) {
+            return std::pair(view_.marks_like(name.look.ink).size() > 1, !starts_with_letter(name.text));
+        });
         const auto own = std::ranges::find_if(
             names, [&](const Name& name) { return name.is_text() && is_unique({name}) && belongs_with({name}); });
         if (own != names.end()) anchors_ = {*own};

@@ -18,6 +18,7 @@ constexpr size_t keys_at_once = 64;
 /// How long the keys before may take to show.
 constexpr Duration echo_time = 150ms;
 constexpr int drag_stops = 8;
+constexpr int stroke_pitch = 16;
 
 [[noreturn]] void app_does_not(const std::string& expected) {
     if (stop_requested()) throw Stopped();
@@ -169,8 +170,12 @@ Permit ActionExecutor::drag(const Drag& drag) {
     std::vector<Point> path{*permit.point};
     for (const Point& corner : drag.through) path.push_back(*permit.point + corner * permit.scale);
     path.push_back(*permit.drop);
-    const int stops = std::max(1, drag_stops / static_cast<int>(path.size() - 1));
     for (size_t leg = 1; leg < path.size(); ++leg) {
+        // A painting program smooths a stroke between the points that it is given.
+        const int stops =
+            drag.through.empty()
+                ? drag_stops
+                : std::clamp(static_cast<int>(cv::norm(path[leg] - path[leg - 1])) / stroke_pitch, 1, 2 * drag_stops);
         for (int stop = 1; stop <= stops; ++stop) {
             const Point reached = path[leg - 1] + (path[leg] - path[leg - 1]) * stop / stops;
             input_.move(reached);
