@@ -4,7 +4,6 @@
 
 #include "base/log.hpp"
 #include "perception/elements/fitting.hpp"
-#include "perception/vision/compare.hpp"
 
 namespace stillclick {
 namespace {
@@ -15,9 +14,8 @@ constexpr Duration read_timeout = 3s;
 bool shows_the_same(const Widget& widget, const View& then, const View& now) {
     if (equal_in(then, now, widget.box)) return true;
     // The figure on a badge need not be a mark.
-    if (widget.role == Role::label && then.is_one_line(widget.box) &&
-        !same_strokes(then.pixels(), now.pixels(), widget.box))
-        return false;
+    if (widget.role == Role::label && now.marks_in(grown(widget.box, 2, 2)).empty())
+        return same_ink(then.ink(widget.box), now.ink(widget.box));
     return std::ranges::equal(then.marks_in(widget.box), now.marks_in(widget.box), [&](const Rect& a, const Rect& b) {
         return same_place(a, b) && same_ink(then.ink(a), now.ink(b));
     });
