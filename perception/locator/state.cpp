@@ -112,7 +112,9 @@ std::optional<bool> is_checked(const Match& match, const View& view) {
         match.widget && (match.widget->role == Role::checkbox || match.widget->role == Role::radio);
     if (can_be_ticked) return match.widget->checked;
     if (match.toggle) return match.toggle->on;
-    if (match.widget && (match.widget->role == Role::button || match.widget->role == Role::menu))
+    // Not every menu says so of an entry that is ticked.
+    if (match.widget &&
+        (match.widget->role == Role::button || (match.widget->role == Role::menu && match.widget->checked)))
         return match.widget->checked;
     return match.label.empty() ? std::nullopt : faint_toggle(match.label, view);
 }
@@ -128,9 +130,14 @@ std::optional<Objection> object_to_state(const Query& query, const Match& match,
         return Objection{Reason::target_disabled, "it is disabled"};
     if (query.target.checked && is_checked(match, view) != query.target.checked) {
         const auto checked = is_checked(match, view);
-        return Objection{Reason::target_changed, !checked   ? "it has no box to tick"
-                                                 : *checked ? "it is ticked"
-                                                            : "it is not ticked"};
+        // A tick may stand out only on the highlight that it was recorded on.
+        const bool may_be_hover = !checked && !hovered && query.recorded && query.recorded->pointer &&
+                                  is_hovered(query.recorded->match, *query.recorded->pointer);
+        return Objection{Reason::target_changed,
+                         !checked   ? "it has no box to tick"
+                         : *checked ? "it is ticked"
+                                    : "it is not ticked",
+                         may_be_hover};
     }
     if (query.recorded) return compare_colours(*query.recorded, match, view, hovered);
     if (match.label.empty()) return {};
