@@ -173,7 +173,8 @@ std::variant<Guards::Sighted, NotYet> Guards::sight(const Query& query, const Ro
 std::optional<NotYet> Guards::judge_state(const Round& round, const Window& window, Match& match) {
     const Query& query = *plan_.target;
     const View& view = round.seen->view(window);
-    const bool hovered = is_hovered(match, round.seen->scene.pointer - window.box.tl());
+    const bool hovered = window.box.contains(round.seen->scene.pointer) &&
+                         is_hovered(match, round.seen->scene.pointer - window.box.tl());
     auto objection = object_to_state(query, match, view, hovered);
     // The toolkit knows better than the pixels whether a widget is enabled or ticked.
     if (!match.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes) ||
