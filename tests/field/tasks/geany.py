@@ -33,5 +33,4 @@ TASK = Task(
     ],
     result=result,
     expected=SETTINGS.replace("staging", "live"),
-    short=True,
 )

@@ -53,5 +53,4 @@ TASK = Task(
         "HEAD -> portions", "Cook for four", "Signed-off-by: Mira Holt <mira@example.org>",
         "bread.txt", "soup.txt",
     ],
-    short=True,
 )
