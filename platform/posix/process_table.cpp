@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 
+#include <fstream>
 #include "platform/posix/descriptor.hpp"
 
 namespace stillclick::posix {
@@ -70,6 +71,14 @@ bool asleep(int process) {
         return std::string_view("SZX").find(status_in(threads + std::to_string(thread)).state) !=
                std::string_view::npos;
     });
+}
+
+std::optional<Duration> running_time(int process) {
+    int64_t nanoseconds = 0;
+    if (status_in(folder_of(process)).state != 'R' ||
+        !(std::ifstream(folder_of(process) + "/schedstat") >> nanoseconds))
+        return {};
+    return std::chrono::nanoseconds(nanoseconds);
 }
 
 }  // namespace stillclick::posix

@@ -13,6 +13,18 @@ constexpr int pings_in_a_row = 2;
 constexpr int idle_looks = 4;
 constexpr Duration idle_look_interval = 1ms;
 
+/// A program that loses the processor as it answers would read the next ping along with the first. So that is held back
+/// until the program has gone to sleep, or has run on.
+bool let_run_on(int process, posix::Limit limit) {
+    constexpr Duration enough = 1ms;
+    const std::optional<Duration> began = posix::running_time(process);
+    const auto has_run_on = [&] {
+        const std::optional<Duration> now = posix::running_time(process);
+        return !now || *now >= *began + enough;
+    };
+    return !began || posix::keep_trying(has_run_on, enough / 10, limit);
+}
+
 }  // namespace
 
 X11Windows::X11Windows(Link& link, Stack& stack)
@@ -81,6 +93,7 @@ Answer X11Windows::ping(xcb_window_t window, posix::Limit limit, bool first_is_s
     // The answer to the greeting may be waiting to be read.
     if (!known_to_answer() && !link_.wait_until(known_to_answer, posix::within(0s))) return Answer::unknown;
     for (int round = 0; round < pings_in_a_row; ++round) {
+        if (round > 0 && !let_run_on(link_.process_of(window), limit)) return Answer::no;
         if (round > 0 || !first_is_sent) send_ping(window, peers_.at(window));
         const auto over = [&] {
             return !peers_.contains(window) || peers_.at(window).answered == peers_.at(window).pinged;

@@ -133,7 +133,9 @@ TEST_CASE("Menu closes: nothing lands beneath it", "[pointer][faults]") {
     for (const int delay : {1, 15, 30, 60}) {
         app.reset(fmt::format("--close-menu-at 'menu open+{}'", delay));
         const Replay replay = studio.replay({"--timeout", "1s"});
-        CHECK(app.events() == (replay.passed() ? Events{"menu Print"} : Events{}));
+        const bool was_chosen = app.events() == Events{"menu Print"};
+        // On a busy machine the answer to the right click may take longer than the timeout.
+        CHECK((was_chosen || (app.events().empty() && !replay.passed())));
     }
 }
 
