@@ -28,6 +28,7 @@ Script compose(Script header, const std::vector<Draft>& drafts, const AccountFin
     pictures.clear_notes();
     for (size_t index = 0; index < drafts.size(); ++index) {
         const Draft& draft = drafts[index];
+        if (draft.was_ignored) continue;
         Step& step = header.steps.emplace_back(draft.step);
         Notes notes = draft.notes;
         const auto write = [&](const Draft::Line& line, std::vector<Check>& checks) {

@@ -22,6 +22,7 @@ struct Draft {
     std::vector<Line> effects;
     /// The texts among them may be a late answer to the step before, and are checked as a state after both.
     bool may_be_late = false;
+    bool was_ignored = false;  ///< by the app, so that it is no step
 };
 
 /// Drops the checks that rest on an area that moves by itself, and notes those areas.

@@ -36,7 +36,8 @@ std::string text_of(const Element& element, const View& view, Reader& reader) {
 
 }  // namespace
 
-void Indicators::learn(const ElementTree& before, const ElementTree& after, const std::string& chosen, Reader& reader) {
+void Indicators::learn(const ElementTree& before, const ElementTree& after, const std::string& chosen, bool is_in_text,
+                       Reader& reader) {
     size_t read = 0;
     for (const Element& now : after.elements()) {
         if (now.label.empty() || !is_in_status_bar(now.label, after.view()) ||
@@ -44,8 +45,12 @@ void Indicators::learn(const ElementTree& before, const ElementTree& after, cons
             continue;
         const auto was = std::ranges::find_if(before.elements(),
                                               [&](const Element& each) { return overlaps(each.label, now.label); });
-        if (was == before.elements().end() || ++read > most_texts_read) continue;
+        if ((was == before.elements().end() && !is_in_text) || ++read > most_texts_read) continue;
         const std::string text = text_of(now, after.view(), reader);
+        if (is_in_text) {
+            if (has_figure(text)) forms_.insert(form_of(text));
+            continue;
+        }
         const std::string old = text_of(*was, before.view(), reader);
         const bool names_it = !chosen.empty() && text.find(chosen) != std::string::npos;
         if (text == old || !has_figure(text) || (!names_it && form_of(text) != form_of(old))) continue;

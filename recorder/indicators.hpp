@@ -9,8 +9,9 @@ namespace stillclick {
 /// by having followed a step that did no more than move that, and are no outcome of any later step.
 class Indicators {
 public:
-    /// `chosen` is the text of what the step pointed at, if any.
-    void learn(const ElementTree& before, const ElementTree& after, const std::string& chosen, Reader& reader);
+    /// `chosen` is the text of what the step pointed at, if any. With `is_in_text` it only put the caret in an editor.
+    void learn(const ElementTree& before, const ElementTree& after, const std::string& chosen, bool is_in_text,
+               Reader& reader);
     bool include(const Name& name) const;
 
 private:

@@ -1,33 +1,29 @@
 #include "base/text.hpp"
 #include "perception/guards/checks.hpp"
 #include "perception/locator/effects.hpp"
+#include "recorder/outcome_frame.hpp"
 #include "recorder/proof.hpp"
 #include "recorder/step_builder.hpp"
 
 namespace stillclick {
 namespace {
 
-/// An app that has no window left this long after a gesture was ended in some other way.
-constexpr Duration closing_time = 2s;
 /// On a busy machine an app may take this long to answer.
 constexpr Duration slow_answer = 1s;
 
-size_t foreign_covers(const Observation& frame) {
-    size_t count = 0;
-    for (const Window* window : frame.app_windows()) {
-        count += std::ranges::count(frame.covers(*window, bounds(window->pixels)), false, &Window::ours);
-    }
-    return count;
+bool has_the_same_menus(const Observation& before, const Observation& after) {
+    return std::ranges::all_of(before.app_windows(), [&](const Window* window) {
+        return is_titled(*window) || after.window(window->id) != nullptr;
+    });
 }
 
-/// The frame that shows what came of a gesture: the last before `until` in which the person has not yet turned away.
-SharedObservation outcome_frame(const Timeline& timeline, const Observation& before, Instant ended, Instant until) {
-    SharedObservation chosen;
-    for (const SharedObservation& frame : timeline.frames()) {
-        if (frame->at >= until || (frame->app_windows().empty() && frame->at > ended + closing_time)) continue;
-        if (frame->at > ended && foreign_covers(*frame) <= foreign_covers(before)) chosen = frame;
-    }
-    return chosen ? chosen : timeline.before(std::min(until, ended + closing_time));
+/// Such a text shows for as long as the work takes, which may be no time at all.
+bool tells_of_progress(const Name& name) { return name.text.ends_with("...") || name.text.ends_with("…"); }
+
+bool has_faded(const Effect& effect, const Episode& episode, Instant until) {
+    const Observation& last = *episode.timeline.before(until);
+    return last.views.contains(effect.window) &&
+           !shows_mark(last, effect.window, *effect.name->look.view, effect.name->look.box);
 }
 
 bool moves_the_selection(const Action& action, bool is_on_selectable) {
@@ -46,6 +42,7 @@ bool StepBuilder::would_recur(const Effect& effect, const Episode& episode, cons
     const Window* window = outcome->window(effect.window);
     // Where the caret or the selection has gone is no outcome.
     if (open_->is_in_text && effect.window == drafts_.back().window) return false;
+    if (tells_of_progress(*effect.name) && has_faded(effect, episode, until)) return false;
     if (!is_proven(effect, episode, open_->before, outcome, reader_)) return false;
     // Nothing but its shape finds a picture that looks otherwise under the pointer, and a hint goes when that leaves.
     const bool is_under_pointer = window != nullptr && overlaps(open_->place, effect.name->look.box + window->box.tl());
@@ -71,7 +68,7 @@ void StepBuilder::add_place_of_drop(const Episode& episode, const SharedObservat
 void StepBuilder::close_step(const Episode& episode, Instant until) {
     if (!open_) return;
     Draft& draft = drafts_.back();
-    const SharedObservation outcome = outcome_frame(episode.timeline, *open_->before, open_->ended, until);
+    const SharedObservation outcome = outcome_frame(episode, *open_->before, open_->ended, until);
     const Observation& after = *outcome;
     const EffectHints hints{
         .tree = [&](const Observation& frame, const Window& window) { return episode.sight(frame, window.id).tree; },
@@ -84,6 +81,7 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
         .scrolled = std::holds_alternative<Scroll>(draft.step.action),
         .without_dialog = without_dialog_};
     draft.effects.clear();
+    draft.was_ignored = open_->is_on_open_menu && has_the_same_menus(*open_->before, after);
     if (std::holds_alternative<Hover>(draft.step.action) || !sends_input(draft.step.action)) return;
 
     const auto* click = std::get_if<Click>(&draft.step.action);
@@ -101,7 +99,7 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
         open_->before->views.contains(draft.window)) {
         const bool has_name = open_->target && open_->target->target.label;
         indicators_.learn(*episode.sight(*open_->before, draft.window).tree, *episode.sight(after, draft.window).tree,
-                          has_name ? open_->target->names[0].text : "", reader_);
+                          has_name ? open_->target->names[0].text : "", open_->is_in_text, reader_);
     }
     std::erase_if(effects, [&](const Effect& effect) { return effect.name && indicators_.include(*effect.name); });
     add_place_of_drop(episode, outcome, draft);

@@ -67,7 +67,8 @@ bool StepBuilder::is_ignored(const Episode& episode, const Pointing& pointing) {
 void StepBuilder::add_click(const Episode& episode, const Clicked& clicked, Instant began, Instant ended) {
     auto pointing = pointing_at(episode, clicked.at, began, since());
     if (!pointing) return;
-    if (auto opener = hover_that_switched_menus(episode, *pointing, since())) {
+    auto opener = hover_that_switched_menus(episode, *pointing, since());
+    if (opener) {
         opener->subject.point_matters = false;
         close_step(episode, opener->at);
         add_pointer_step(episode, *opener, opener->at, [](Target target) { return Hover{std::move(target)}; });
@@ -78,6 +79,8 @@ void StepBuilder::add_click(const Episode& episode, const Clicked& clicked, Inst
     add_pointer_step(episode, *pointing, ended, [&](Target target) {
         return Click{std::move(target), clicked.button, clicked.count, clicked.modifiers, rounded(clicked.hold)};
     });
+    // GTK ignores such a click if it comes soon, and closes the menu if not.
+    open_->is_on_open_menu = opener.has_value();
 }
 
 void StepBuilder::add(const Episode& episode, const Clicked& clicked) {

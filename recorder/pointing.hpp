@@ -22,7 +22,7 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
 std::optional<Pointing> hover_behind(const Episode& episode, const Pointing& revealed, const Rect& clicked,
                                      Instant since);
 
-/// While a menu is open, coming to another's title opens that one, and a click there then closes it. This is that
+/// While a menu is open, coming to another's title opens that one, and a click there may then close it. This is that
 /// arrival, if the pointing is on such a title.
 std::optional<Pointing> hover_that_switched_menus(const Episode& episode, const Pointing& pointing, Instant since);
 

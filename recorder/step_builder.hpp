@@ -51,9 +51,10 @@ private:
         std::string typed;
         std::optional<Match> toggled;
         SharedObservation unhovered;
-        bool is_in_text = false;  ///< the pointer acted in an editor
-        bool selects = false;     ///< it only moves the caret or the selection
-        bool presses = false;     ///< a person pressed a button
+        bool is_in_text = false;       ///< the pointer acted in an editor
+        bool selects = false;          ///< it only moves the caret or the selection
+        bool presses = false;          ///< a person pressed a button
+        bool is_on_open_menu = false;  ///< on the title of one that the pointer has opened by coming there
         std::optional<Description> target;
         std::optional<Name> dropped_on;
         bool began_early = false;      ///< the app was still answering the step before

@@ -23,7 +23,8 @@ Duration rest_after(const LastInput& input) { return input.typed ? rest_after_ty
 }  // namespace
 
 bool Readiness::is_proven(const Approval& approval, const std::optional<Match>& match) const {
-    if (!plan_.screenshot) return !plan_.is_keys || stage_.last_input->verified || (match && !stage_.last_input->typed);
+    const std::optional<LastInput>& input = stage_.last_input;
+    if (!plan_.screenshot) return !input || !plan_.is_keys || input->verified || (match && !input->typed);
     const View& recorded = *plan_.screenshot;
     const View& view = approval.seen->view(*approval.window);
     if (match && match->how == "pixels") return true;
@@ -46,18 +47,28 @@ bool Readiness::shows_the_effect_already(const View& view) const {
 }
 
 std::optional<NotYet> Readiness::judge(const Approval& approval, const std::optional<Match>& match) {
-    if (!stage_.last_input || is_proven(approval, match)) return {};
+    if (is_proven(approval, match)) return {};
+    const Instant ready = std::min(stage_.last_input ? end_of_answer(approval) : end_of_start(approval),
+                                   call_.started() + (call_.deadline() - call_.started()) * 3 / 4);
+    if (approval.seen->at >= ready) return {};
+    return NotYet{{Reason::stale_revision, Guard::revision, "the app to be ready", "it still at work"}, ready};
+}
+
+/// An app that does not yet show what the person began on may have a timer of its start still running.
+Instant Readiness::end_of_start(const Approval& approval) {
+    if (!first_approved_) first_approved_ = approval.seen->at;
+    return *first_approved_ + longest_timer;
+}
+
+Instant Readiness::end_of_answer(const Approval& approval) {
     const Instant input = stage_.last_input->at;
-    const Instant now = approval.seen->at;
     if (stage_.desktop.app.busy()) last_busy_ = stage_.now();
     Instant ready = std::max(std::min(std::max(input, stage_.observer.last_change()) + rest_after(*stage_.last_input),
                                       input + longest_unrest),
                              std::min(last_busy_ + 2 * between_samples, input + longest_work));
     if (shows_the_effect_already(approval.seen->view(*approval.window)))
         ready = std::max(ready, input + longest_message);
-    ready = std::min(ready, call_.started() + (call_.deadline() - call_.started()) * 3 / 4);
-    if (now >= ready) return {};
-    return NotYet{{Reason::stale_revision, Guard::revision, "the app to be ready", "it still at work"}, ready};
+    return ready;
 }
 
 void await_idle(Stage& stage) {

@@ -16,11 +16,14 @@ public:
 private:
     bool is_proven(const Approval& approval, const std::optional<Match>& match) const;
     bool shows_the_effect_already(const View& view) const;
+    Instant end_of_start(const Approval& approval);
+    Instant end_of_answer(const Approval& approval);
 
     Stage& stage_;
     const Call& call_;
     const Plan& plan_;
     Instant last_busy_;
+    std::optional<Instant> first_approved_;
 };
 
 /// Waits, within a bound, until the app has done starting, or what the last input set off, such as saving a file.

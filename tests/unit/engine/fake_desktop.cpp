@@ -91,7 +91,8 @@ std::vector<Widget> FakeDesktop::in(const Window& /*window*/, Instant /*deadline
     return {};
 }
 
-Recording FakeDesktop::record_clicks(const std::vector<Point>& points, std::optional<std::string> account) {
+Recording FakeDesktop::record_clicks(const std::vector<Point>& points, std::optional<std::string> account,
+                                     Duration pause) {
     Duration time = 2s;
     for (const Point point : points) {
         after(time, [=, this] {
@@ -104,7 +105,7 @@ Recording FakeDesktop::record_clicks(const std::vector<Point>& points, std::opti
                 button(Button::left, down);
             });
         }
-        time += 1s;
+        time += pause;
     }
     after(time + 500ms, [this] { ending = "exited with status 0"; });
     recording_ = true;

@@ -52,8 +52,9 @@ public:
     void after(Duration delay, std::function<void()> event) { agenda_.emplace(now_ + delay, std::move(event)); }
     void every(Duration period, const std::function<void()>& event);
 
-    /// Records a person who clicks at these points of the screen, a second apart.
-    Recording record_clicks(const std::vector<Point>& points, std::optional<std::string> account = {});
+    /// Records a person who clicks at these points of the screen, `pause` apart.
+    Recording record_clicks(const std::vector<Point>& points, std::optional<std::string> account = {},
+                            Duration pause = 1s);
     RunResult replay(const Recording& recording);
 
 private:

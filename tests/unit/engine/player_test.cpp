@@ -242,6 +242,61 @@ TEST_CASE("Whatever happens just before a click, it pays the recorded bill or no
     CHECK(app.paid == (switched ? Events{} : Events{"Bill 23"}));
 }
 
+namespace {
+
+/// Its button puts texts on one line, each at its time after the click.
+struct Saver : FakeDesktop {
+    explicit Saver(const std::vector<std::pair<Duration, std::string>>& texts) {
+        const auto save = [=, this] {
+            for (const auto& [delay, text] : texts) after(delay, [this, said = text] { say(said); });
+        };
+        windows.push_back(
+            {1, "Saver", {50, 50, 300, 200}, {{"", {10, 10, 200, 24}}, {"Save", {10, 80, 70, 34}, save}}});
+    }
+    void say(const std::string& text) { windows.front().items[0].text = text; }
+};
+
+const std::vector<Point> save{{95, 147}};
+
+}  // namespace
+
+TEST_CASE("A message that has faded before the person goes on is checked") {
+    const Recording saved = Saver({{100ms, "Saved order 7"}, {3s, ""}}).record_clicks(save, {}, 8s);
+    CHECK(Saver({{100ms, "Saved order 7"}, {3s, ""}}).replay(saved).status == Status::passed);
+    CHECK(Saver({{100ms, "Could not save"}, {3s, ""}}).replay(saved).reason == Reason::effect_missing);
+}
+
+TEST_CASE("A word of progress is not checked, however long it stood") {
+    const Recording slow = Saver({{100ms, "Please wait"}, {3s, "Saved order 7"}}).record_clicks(save, {}, 8s);
+    CHECK(Saver({{1ms, "Saved order 7"}}).replay(slow).status == Status::passed);
+    CHECK(Saver({{1ms, "Please wait"}}).replay(slow).reason == Reason::effect_missing);
+
+    const Recording silent = Saver({{100ms, "Saving..."}, {3s, ""}}).record_clicks(save, {}, 8s);
+    CHECK(Saver({}).replay(silent).status == Status::passed);
+}
+
+TEST_CASE("The first input waits for a start that has not yet come to the recorded screen") {
+    const auto start = [](Saver& app) {
+        app.say("Welcome back");
+        app.after(500ms, [&app] { app.say(""); });
+    };
+    Saver shown({{600ms, "Saved order 7"}});
+    start(shown);
+    const Recording saved = shown.record_clicks(save, {}, 2s);
+
+    Saver app({});
+    start(app);
+    std::string at_the_click;
+    app.windows.front().item("Save").on_click = [&] {
+        at_the_click = app.windows.front().items[0].text;
+        app.say("Saved order 7");
+    };
+    const Instant began = app.now();
+    CHECK(app.replay(saved).status == Status::passed);
+    CHECK(at_the_click.empty());
+    CHECK(app.now() - began < 700ms);
+}
+
 TEST_CASE("An answer that came only after the next click is checked after both") {
     struct Adder : FakeDesktop {
         explicit Adder(Duration delay) {
