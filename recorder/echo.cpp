@@ -123,6 +123,9 @@ private:
                 return is_masked(view().ink(mark)) || repeats_a_glyph(view().ink(mark));
             };
             if (!marks.empty() && std::ranges::none_of(marks, is_mask)) return first_words(marks);
+            // A short text at the very edge of an editor may be no mark. No editor masks its text.
+            if (marks.empty() && element.focused && element.multi_line && overlaps(changed_, element.box))
+                return changed_ & element.box;
         }
         return {};
     }

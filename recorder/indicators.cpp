@@ -1,6 +1,7 @@
 #include "recorder/indicators.hpp"
 
 #include <algorithm>
+#include <utility>
 #include "base/text.hpp"
 #include "perception/elements/match.hpp"
 
@@ -13,22 +14,23 @@ bool is_in_status_bar(const Rect& text, const View& view) {
     return view.whole().height - text.br().y <= 2 * view.line_height();
 }
 
-/// The first words, without figures and without what is in quotes.
+/// How the text begins, with a sign in the place of each figure and of what is in quotes. Empty if it has neither.
 std::string form_of(const std::string& text) {
-    constexpr size_t longest = 6;
+    constexpr size_t longest = 5;
     std::u32string form;
     bool is_quoted = false;
     for (const char32_t character : to_utf32(text)) {
+        const bool is_figure = character >= '0' && character <= '9';
         if (character == '"' || character == U'“' || character == U'”') {
-            is_quoted = !is_quoted;
-        } else if (!is_quoted && is_letter(character) && form.size() < longest) {
-            form += character;
+            if (!std::exchange(is_quoted, !is_quoted)) form += '"';
+        } else if (!is_quoted && (is_letter(character) || character == '|' || (is_figure && !form.ends_with('#')))) {
+            form += is_figure ? U'#' : character;
         }
     }
-    return to_utf8(form);
+    if (form.find_first_of(U"#\"") == std::u32string::npos) return {};
+    // The words that follow a name tell what kind of thing it is.
+    return to_utf8(form.substr(0, form.starts_with(U"\"|") ? 2 : longest));
 }
-
-bool has_figure(const std::string& text) { return text.find_first_of("0123456789") != std::string::npos; }
 
 std::string text_of(const Element& element, const View& view, Reader& reader) {
     return element.accessible ? element.text() : reader.guess(view.ink(element.label));
@@ -47,21 +49,17 @@ void Indicators::learn(const ElementTree& before, const ElementTree& after, cons
                                               [&](const Element& each) { return overlaps(each.label, now.label); });
         if ((was == before.elements().end() && !is_in_text) || ++read > most_texts_read) continue;
         const std::string text = text_of(now, after.view(), reader);
-        if (is_in_text) {
-            if (has_figure(text)) forms_.insert(form_of(text));
-            continue;
-        }
-        const std::string old = text_of(*was, before.view(), reader);
-        const bool names_it = !chosen.empty() && text.find(chosen) != std::string::npos;
-        if (text == old || !has_figure(text) || (!names_it && form_of(text) != form_of(old))) continue;
-        if (!names_it || text.find('"' + chosen) != std::string::npos) forms_.insert(form_of(text));
-        if (has_figure(old)) forms_.insert(form_of(old));
+        const std::string old = was == before.elements().end() ? "" : text_of(*was, before.view(), reader);
+        const bool names_it = !chosen.empty() && text.find('"' + chosen) != std::string::npos;
+        if (text == old || (!is_in_text && !names_it && form_of(text) != form_of(old))) continue;
+        forms_.insert(form_of(text));
+        if (names_it) forms_.insert(form_of(old));
     }
+    forms_.erase("");
 }
 
 bool Indicators::include(const Name& name) const {
-    return name.is_text() && is_in_status_bar(name.look.box, *name.look.view) && has_figure(name.text) &&
-           forms_.contains(form_of(name.text));
+    return name.is_text() && is_in_status_bar(name.look.box, *name.look.view) && forms_.contains(form_of(name.text));
 }
 
 }  // namespace stillclick

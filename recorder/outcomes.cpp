@@ -26,6 +26,11 @@ bool has_faded(const Effect& effect, const Episode& episode, Instant until) {
            !shows_mark(last, effect.window, *effect.name->look.view, effect.name->look.box);
 }
 
+/// An editor in a page draws its text itself, and has a hidden field for the keys.
+bool is_in_an_editor(const ElementTree& tree) {
+    return std::ranges::any_of(tree.widgets(), [](const Widget& each) { return each.focused && each.multi_line; });
+}
+
 bool moves_the_selection(const Action& action, bool is_on_selectable) {
     if (const auto* click = std::get_if<Click>(&action)) return is_on_selectable && click->hold == 0s;
     constexpr std::array keys{"left", "right", "up", "down", "home", "end", "pageup", "pagedown", "tab"};
@@ -65,6 +70,15 @@ void StepBuilder::add_place_of_drop(const Episode& episode, const SharedObservat
     if (has_come_about({&check, query}, episode, open_->before, outcome, reader_)) draft.effects.push_back({check});
 }
 
+void StepBuilder::learn_indicators(const Episode& episode, const Observation& after) {
+    const WindowId window = drafts_.back().window;
+    if (!after.views.contains(window) || !open_->before->views.contains(window)) return;
+    const bool has_name = open_->target && open_->target->target.label;
+    const SharedTree tree = episode.sight(after, window).tree;
+    indicators_.learn(*episode.sight(*open_->before, window).tree, *tree, has_name ? open_->target->names[0].text : "",
+                      open_->is_in_text || is_in_an_editor(*tree), reader_);
+}
+
 void StepBuilder::close_step(const Episode& episode, Instant until) {
     if (!open_) return;
     Draft& draft = drafts_.back();
@@ -77,6 +91,7 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
                 return !shows_mark(*open_->unhovered, window.id, after.view(window), mark) &&
                        came_of_gesture(episode, after, window, mark, open_->place, open_->ended);
             },
+        .is_indicator = [&](const Name& name) { return indicators_.include(name); },
         .typed = open_->typed,
         .scrolled = std::holds_alternative<Scroll>(draft.step.action),
         .without_dialog = without_dialog_};
@@ -94,14 +109,12 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
             draft.effects.push_back({Shows{target}});
         }
     }
-    std::vector<Effect> effects = effects_between(*open_->before, after, namer_, hints);
-    if (moves_the_selection(draft.step.action, open_->selects) && after.views.contains(draft.window) &&
-        open_->before->views.contains(draft.window)) {
-        const bool has_name = open_->target && open_->target->target.label;
-        indicators_.learn(*episode.sight(*open_->before, draft.window).tree, *episode.sight(after, draft.window).tree,
-                          has_name ? open_->target->names[0].text : "", open_->is_in_text, reader_);
+    if (moves_the_selection(draft.step.action, open_->selects)) {
+        // The pointer may since have gone on to something that puts a hint in the status bar.
+        learn_indicators(episode, *episode.timeline.before(std::min(until, open_->ended + reaction_time)));
+        learn_indicators(episode, after);
     }
-    std::erase_if(effects, [&](const Effect& effect) { return effect.name && indicators_.include(*effect.name); });
+    const std::vector<Effect> effects = effects_between(*open_->before, after, namer_, hints);
     add_place_of_drop(episode, outcome, draft);
     // Keys that come hard on one another may be answered together, and a replay would see each answer in its turn.
     const std::string typed = normalised(open_->typed);

@@ -70,6 +70,17 @@ bool differs_by_hover(const Episode& episode, const Observation& earlier, const 
            has_ink(old_view) == has_ink(view) && std::ranges::all_of(view.layout().marks, stayed);
 }
 
+/// Whether all that has changed around the point is centred on it, as the outline of a brush is.
+bool draws_a_cursor(const View& without, const View& with, Point point) {
+    if (without.whole() != with.whole()) return false;
+    const Rect near = grown({point, Size(1, 1)}, 8 * with.line_height(), 8 * with.line_height()) & with.whole();
+    Rect drawn;
+    for (const Rect& change : differences(without.pixels()(near), with.pixels()(near), {})) drawn |= change + near.tl();
+    const auto surface = without.panel_around(drawn);
+    return !drawn.empty() && cv::norm(centre(drawn) - point) <= 3 && without.marks_in(drawn).empty() && surface &&
+           !without.is_one_line(surface->box);
+}
+
 /// When the mark, or for a pop-up the window, came to be as this frame shows it.
 const SharedObservation& debut(const Episode& episode, const Observation& frame, const Window& window,
                                const Rect& mark) {
@@ -111,7 +122,9 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
     if (!can_stand_in(episode, *clean, *pressed, *window, match)) {
         // Hover may upset how the marks are cut. Text under the pointer that is not what it was is no hover.
         const bool is_text = wordy(match.label) && match.label.height < 3 * pressed->view(*window).line_height() / 2;
-        if (is_text || !differs_by_hover(episode, *clean, *pressed, *window, inside)) return pointing;
+        const bool is_cursor = !pointing.subject.element && clean->views.contains(window->id) &&
+                               draws_a_cursor(*clean->views.at(window->id), pressed->view(*window), inside);
+        if (!is_cursor && (is_text || !differs_by_hover(episode, *clean, *pressed, *window, inside))) return pointing;
         return Pointing{at, clean, clean->window(window->id), subject_in(*clean), inside, pointing.on_screen};
     }
 

@@ -95,7 +95,7 @@ void StepBuilder::add_context(const Episode& episode, Draft& draft, const Observ
     for (const Rect& mark : is_dialog ? message_marks(*sight.tree) : message_marks(*sight.tree, *inner_dialog)) {
         if (frame.may_be_cut(window, mark)) continue;
         const Name name = namer_.name(sight.view, mark, *sight.tree);
-        if (!name.is_text() && is_crowded(*sight.view)) continue;
+        if ((!name.is_text() || name.is_lone_letter()) && is_crowded(*sight.view)) continue;
         const Check check = Shows{{.label = name.label}};
         if (name.fleeting || std::ranges::count(draft.context, check, &Draft::Line::check) > 0) continue;
         draft.context.push_back(line_for(check, window.id, name));

@@ -76,6 +76,7 @@ private:
 
     // outcomes.cpp
     void close_step(const Episode& episode, Instant until);
+    void learn_indicators(const Episode& episode, const Observation& after);
     void add_place_of_drop(const Episode& episode, const SharedObservation& outcome, Draft& draft);
     bool would_recur(const Effect& effect, const Episode& episode, const SharedObservation& outcome, Instant until);
 

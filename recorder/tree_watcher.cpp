@@ -4,6 +4,7 @@
 
 #include "base/log.hpp"
 #include "perception/elements/fitting.hpp"
+#include "perception/vision/compare.hpp"
 
 namespace stillclick {
 namespace {
@@ -14,8 +15,11 @@ constexpr Duration read_timeout = 3s;
 bool shows_the_same(const Widget& widget, const View& then, const View& now) {
     if (equal_in(then, now, widget.box)) return true;
     // The figure on a badge need not be a mark.
-    if (widget.role == Role::label && now.marks_in(grown(widget.box, 2, 2)).empty())
+    if (widget.role == Role::label && now.marks_in(widget.box).empty())
         return same_ink(then.ink(widget.box), now.ink(widget.box));
+    // A highlight on it or beside it may change how its marks are cut.
+    const Rect face = grown(widget.box, -widget.box.height / 6, -widget.box.height / 6);
+    if (widget.role == Role::button && !face.empty() && same_strokes(then.pixels(), now.pixels(), face)) return true;
     return std::ranges::equal(then.marks_in(widget.box), now.marks_in(widget.box), [&](const Rect& a, const Rect& b) {
         return same_place(a, b) && same_ink(then.ink(a), now.ink(b));
     });

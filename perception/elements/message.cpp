@@ -82,14 +82,16 @@ std::vector<Rect> message_marks(const ElementTree& tree, const Element& dialog) 
     return marks;
 }
 
-std::optional<Rect> added_line(const View& recorded, const SharedView& view, const std::vector<Rect>& known) {
+std::optional<Rect> added_line(const View& recorded, const SharedView& view, const std::vector<Rect>& known,
+                               const std::function<const ElementTree&()>& tree) {
     const View& live = *view;
     if (known.empty() || is_crowded(recorded) || lines_of_text(live) <= lines_of_text(recorded)) return {};
     for (const Rect& mark : message_marks(ElementTree(view))) {
         const auto is_next_to_it = [&](const Rect& line) { return gap(line, mark).y <= 3 * line.height; };
         if (wordy(mark) && !in_row_with_any(known, mark) && std::ranges::any_of(known, is_next_to_it) &&
             recorded.marks_like(live.ink(mark)).empty()) {
-            return mark;
+            const Element* picture = tree().at(centre(mark));
+            if (picture == nullptr || picture->role != Role::area || wordy(picture->box)) return mark;
         }
     }
     return {};

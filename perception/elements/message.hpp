@@ -17,6 +17,7 @@ std::vector<Rect> message_marks(const ElementTree& tree, const Element& dialog);
 bool is_listed(const View& dialog, const Rect& mark);
 
 /// A line that a dialog's message has gained, beside the lines that are known to be in the live one.
-std::optional<Rect> added_line(const View& recorded, const SharedView& live, const std::vector<Rect>& known);
+std::optional<Rect> added_line(const View& recorded, const SharedView& live, const std::vector<Rect>& known,
+                               const std::function<const ElementTree&()>& tree);
 
 }  // namespace stillclick

@@ -2,7 +2,9 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "base/text.hpp"
 #include "perception/elements/match.hpp"
+#include "perception/vision/glyphs.hpp"
 
 namespace stillclick {
 namespace {
@@ -20,12 +22,24 @@ std::vector<cv::Range> spaces_in(const cv::Mat& coverage) {
     return spaces;
 }
 
-/// The ink before and after the space, in the window.
+/// The ink in these columns of the mark, in the window.
+Rect inked_between(int from, int to, const cv::Mat& coverage, const Rect& mark) {
+    return cv::boundingRect(coverage.colRange(from, to) > 24) + mark.tl() + Point(from, 0);
+}
+
+/// The ink before and after the space.
 std::vector<Rect> sides_of(const cv::Range& space, const cv::Mat& coverage, const Rect& mark) {
-    const auto inked = [&](int from, int to) {
-        return cv::boundingRect(coverage.colRange(from, to) > 24) + mark.tl() + Point(from, 0);
-    };
-    return {inked(0, space.start + 1), inked(space.end - 1, mark.width)};
+    return {inked_between(0, space.start + 1, coverage, mark),
+            inked_between(space.end - 1, mark.width, coverage, mark)};
+}
+
+/// Such as the `In` of `In progress`, which is as high and as wide as an icon.
+bool may_be_a_word(const Ink& ink, Reader& reader) {
+    const std::vector<Rect> glyphs = glyph_boxes(ink.coverage, half_ink);
+    if (glyphs.size() != 2 || glyphs[0].br().y != glyphs[1].br().y || glyphs[0].size() == glyphs[1].size())
+        return false;
+    const std::u32string guess = to_utf32(reader.guess(ink));
+    return guess.size() == 2 && is_letter(guess[1]);
 }
 
 }  // namespace
@@ -66,6 +80,19 @@ std::vector<Rect> halves_of(const Rect& mark, const View& view, bool close_neigh
     return sides_of(spaces[0], coverage, mark);
 }
 
+std::vector<Rect> runs_of(const Rect& mark, const View& view, int widest) {
+    const cv::Mat coverage = view.ink(mark).coverage;
+    std::vector<cv::Range> spaces = spaces_in(coverage);
+    spaces.emplace(spaces.begin(), 0, 1);
+    spaces.emplace_back(mark.width - 1, mark.width);
+    std::vector<Rect> runs;
+    for (auto first = spaces.begin(); first != spaces.end(); ++first) {
+        for (auto last = first + 1; last != spaces.end() && last->start - first->end <= widest; ++last)
+            runs.push_back(inked_between(first->end - 1, last->start + 1, coverage, mark));
+    }
+    return runs;
+}
+
 Ink text_ink(const Rect& mark, const View& view, Reader& reader) {
     Ink whole = view.ink(mark);
     for (const cv::Range& space : spaces_in(whole.coverage)) {
@@ -77,7 +104,7 @@ Ink text_ink(const Rect& mark, const View& view, Reader& reader) {
         if (2 * icon.width <= icon.height || icon.height < 8 || 7 * space.size() < 2 * sides[1].height) continue;
         const bool is_higher = icon.y < sides[1].y && icon.height >= std::max(10, sides[1].height - 1);
         if ((is_higher || contrast(view.ink(icon)) < 0.7 * contrast(view.ink(sides[1]))) &&
-            !reader.read(view.ink(icon))) {
+            !reader.read(view.ink(icon)) && !may_be_a_word(view.ink(icon), reader)) {
             return view.ink(sides[1]);
         }
     }

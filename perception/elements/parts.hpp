@@ -18,6 +18,9 @@ std::vector<std::pair<Rect, Rect>> cuts_of(const Rect& mark, const View& view);
 /// Where the text is known to have a `close_neighbour`, a gap that is only a little wider will do.
 std::vector<Rect> halves_of(const Rect& mark, const View& view, bool close_neighbour);
 
+/// Each run of the mark's glyphs that has a space or the mark's end on both sides, and is no wider than `widest`.
+std::vector<Rect> runs_of(const Rect& mark, const View& view, int widest);
+
 /// The ink of the mark, without an icon at its start or end. In a menu or on a button, an icon may stand no further
 /// from its text than one word from the next.
 Ink text_ink(const Rect& mark, const View& view, Reader& reader);

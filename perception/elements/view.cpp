@@ -123,6 +123,22 @@ int View::line_height() const {
     return line_height_ = heights.empty() ? usual : std::max(usual / 2, quantile(heights, 0.5));
 }
 
+double text_scale(const View& recorded, const View& view) {
+    // Marks are of two heights, with a descender and without, and their median jumps from one to the other.
+    const auto mean_height = [](const View& of) {
+        double sum = 0;
+        int count = 0;
+        for (const Mark& mark : of.layout().marks) {
+            const bool is_usual = 2 * mark.box.height > of.line_height() && mark.box.height < 2 * of.line_height();
+            if (!is_usual || mark.box.width < 2 * mark.box.height) continue;
+            sum += mark.box.height;
+            ++count;
+        }
+        return count > 0 ? sum / count : of.line_height();
+    };
+    return mean_height(view) / mean_height(recorded);
+}
+
 int colour_distance(const Colour& a, const Colour& b) {
     return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])});
 }

@@ -69,6 +69,9 @@ bool same_arrangement(const View& a, const View& b, const std::vector<Rect>& mas
 /// and carets may differ.
 bool same_content(const View& a, const View& b, const std::vector<Rect>& masks);
 
+/// How much larger the text is in the view than in the recorded one.
+double text_scale(const View& recorded, const View& view);
+
 /// Whether most of both has one colour.
 bool same_theme(const View& a, const View& b);
 

@@ -1,6 +1,7 @@
 #include "perception/locator/aim.hpp"
 
 #include "perception/locator/placement.hpp"
+#include "perception/locator/subject.hpp"
 
 namespace stillclick {
 namespace {
@@ -40,6 +41,12 @@ std::optional<Aim> by_label(const Recorded& recorded, const Match& match, const 
     }
     // At another scale marks are cut otherwise, but the toolkit knows how far the thing reaches.
     if (aim.scale != 1 && match.widget && touches(recorded.match.box, was) && match.widget->box.contains(aim.point))
+        return aim;
+    const auto is_on_its_icon = [](const View& in, const Rect& label, Point point) {
+        const auto icon = captioned_icon_at(in, point);
+        return icon && overlaps(icon->match.label, label);
+    };
+    if (is_on_its_icon(*recorded.view, recorded.match.label, was) && is_on_its_icon(view, match.label, aim.point))
         return aim;
     // Beside the label: on its button, or further along its row.
     if (recorded.match.framed) {
@@ -88,7 +95,7 @@ double scale_of(const Query& query, const Match& match, const View& view) {
     const Rect& then = labelled ? was.label : was.box;
     const Rect& now = labelled ? match.label : match.box;
     if (same_place({then.tl(), now.size()}, then)) return 1;
-    if (query.target.role == Role::text) return 1.0 * view.line_height() / query.recorded->view->line_height();
+    if (query.target.role == Role::text) return text_scale(*query.recorded->view, view);
     return 1.0 * now.width / then.width;
 }
 

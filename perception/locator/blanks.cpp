@@ -19,31 +19,31 @@ Rect dominant_panel(const View& view) {
 }
 
 /// A surface is known by nothing but its size, so that must be the recorded one or a true scaling of it.
-bool same_surface(const Rect& box, const Rect& region, double text_scale) {
+bool same_surface(const Rect& box, const Rect& region, double of_text) {
     if (same_place({region.tl(), box.size()}, region)) return true;
     const double scale = 1.0 * box.width / region.width;
-    return about(box.height, scale * region.height, 0.02) && std::abs(scale / text_scale - 1) < 0.2;
+    return about(box.height, scale * region.height, 0.02) && std::abs(scale / of_text - 1) < 0.2;
 }
 
 std::vector<Rect> as_recorded(const Query& query, const View& view) {
     const Recorded& recorded = *query.recorded;
     const Rect& region = recorded.region;
-    const double text_scale = 1.0 * view.line_height() / recorded.view->line_height();
+    const double scale = text_scale(*recorded.view, view);
     const bool is_field = query.target.role == Role::text;
     if (is_field && dominates(region, *recorded.view)) return {dominant_panel(view)};
 
     std::vector<Rect> found;
     if (is_field) {
         found = fields_in(view);
-        std::erase_if(found, [&](const Rect& box) { return !about(box.height, text_scale * region.height, 0.6); });
+        std::erase_if(found, [&](const Rect& box) { return !about(box.height, scale * region.height, 0.6); });
         return found;
     }
     if (region == recorded.view->whole()) {
-        if (same_surface(view.whole(), region, text_scale)) found.push_back(view.whole());
+        if (same_surface(view.whole(), region, scale)) found.push_back(view.whole());
         return found;
     }
     for (const Panel& panel : view.layout().panels) {
-        if (same_surface(panel.box, region, text_scale) && !overlaps_any(found, panel.box)) found.push_back(panel.box);
+        if (same_surface(panel.box, region, scale) && !overlaps_any(found, panel.box)) found.push_back(panel.box);
     }
     return found;
 }

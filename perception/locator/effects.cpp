@@ -121,15 +121,18 @@ Effect shown(const Window& window, Name name) { return {Shows{{.label = name.lab
 
 bool has_digit(const Effect& effect) { return effect.name->text.find_first_of("0123456789") != std::string::npos; }
 
-/// Of a whole new page, the first lines and the first figures are kept. A picture survives fewer changes of look than
+/// Of a whole new page, the heading and the first figures are kept. A picture survives fewer changes of look than
 /// text, so one is kept only where there is nothing else, and only among few marks.
 void choose(std::vector<Effect>& texts, bool is_only_sign) {
     const auto is_text = [](const Effect& effect) { return effect.name->is_text(); };
     if (!is_only_sign || texts.size() > 2 || std::ranges::any_of(texts, is_text))
         std::erase_if(texts, std::not_fn(is_text));
     if (texts.size() <= most_texts) return;
-    std::stable_partition(texts.begin() + most_texts / 2, texts.end(), has_digit);
-    texts.erase(texts.begin() + most_texts, texts.end());
+    const bool is_whole_view = texts.size() > 2 * most_texts;
+    const auto captions =
+        std::stable_partition(texts.begin() + (is_whole_view ? 1 : most_texts / 2), texts.end(), has_digit);
+    texts.erase(is_whole_view ? std::min(captions, texts.begin() + most_texts) : texts.begin() + most_texts,
+                texts.end());
 }
 
 /// Whether the same text stood there before, and has only been uncovered, highlighted or underlined, or has ceased to
@@ -152,14 +155,31 @@ bool is_restyled(const Name& name, const Observation& before, WindowId window, R
     });
 }
 
+/// Whether the text has come from another place, where it was in other ink, as a selected file is.
+bool was_elsewhere(const Name& name, const Observation& before, WindowId window, Reader& reader) {
+    if (!name.is_text() || !wordy(name.look.box) || !before.views.contains(window)) return false;
+    const View& then = *before.views.at(window);
+    const View& now = *name.look.view;
+    return std::ranges::any_of(then.layout().marks, [&](const Mark& mark) {
+        // The highlight may be a part of the mark.
+        const Size spare = mark.box.size() - name.look.box.size();
+        if (std::min(spare.width, spare.height) < -2 || std::max(spare.width, spare.height) > name.look.box.height ||
+            equal_in(then, now, mark.box))
+            return false;
+        const Rect text = grown(mark.box, -spare.width / 2, -std::max(0, spare.height / 2 - 1));
+        const Ink ink = then.ink(text);
+        return colour_distance(ink.paper, name.look.ink.paper) > 8 && reader.guess(ink, name.text) == name.text &&
+               reader.guess(now.ink(text), name.text) != name.text;
+    });
+}
+
 /// Such as the value or the address of the selected cell, which a bar repeats.
 bool repeats_a_cell(const Name& name, const Observation& before, const ElementTree& now, WindowId window,
                     const EffectHints& hints) {
     const Window* was = before.window(window);
     if (!name.is_text() || was == nullptr || !was->ours || now.around(name.look.box, Container::list) != nullptr)
         return false;
-    const Element* owner = now.owner_of(name.look.box);
-    if (owner != nullptr && owner->role != Role::text) return false;
+    if (now.around(name.look.box, Container::message) != nullptr) return false;
     const auto is_its_cell = [&](const Element& each) {
         return each.addressed && (each.name == name.text || each.value == name.text);
     };
@@ -180,11 +200,15 @@ std::vector<Effect> texts_appeared(const Observation& before, const Observation&
             if (name.fleeting || std::ranges::any_of(texts, is_same) || !(is_titled(*window) || name.is_text()))
                 continue;
             if (!name.is_text() && window->kind == WindowKind::dialog && is_crowded(after.view(*window))) continue;
+            if (name.is_lone_letter() && marks.size() > 1 && name.text != hints.typed) continue;
+            if (hints.is_indicator && hints.is_indicator(name)) continue;
             // Where the toolkit names what is text, the rest is an icon in another state, unless it is on a canvas.
             const SharedTree tree = hints.tree(after, *window);
             const Element* under = tree->at(centre(mark));
             if (!name.is_text() && tree->is_accessible() && (under == nullptr || under->role != Role::area)) continue;
-            if (is_restyled(name, before, window->id, namer.reader)) continue;
+            if (is_restyled(name, before, window->id, namer.reader) ||
+                was_elsewhere(name, before, window->id, namer.reader))
+                continue;
             if (name.text != normalised(hints.typed) && repeats_a_cell(name, before, *tree, window->id, hints))
                 continue;
             texts.push_back(shown(*window, std::move(name)));
@@ -217,7 +241,7 @@ std::optional<Effect> text_gone(const Observation& before, const Observation& af
                 hints.tree(before, *was)->around(mark, Container::dialog) == nullptr)
                 continue;
             Name name = namer.name(before.views.at(was->id), mark, *hints.tree(before, *was));
-            if (!name.is_text() || name.fleeting) continue;
+            if (!name.is_text() || name.fleeting || (hints.is_indicator && hints.is_indicator(name))) continue;
             // Selected or emboldened text has other ink, and has not gone.
 
             const Recognizers recognizers{namer.reader, [&]() -> auto& { return *tree; }};

@@ -16,6 +16,8 @@ struct EffectHints {
     std::function<SharedTree(const Observation&, const Window&)> tree;
     /// Turns away marks that the input did not bring about, such as a clock's or a tooltip's.
     std::function<bool(const Window&, const Rect&)> counts;
+    /// Turns away texts that only tell where the caret or the selection is.
+    std::function<bool(const Name&)> is_indicator;
     std::string typed;
     bool scrolled = false;  ///< which rows come into sight depends on the look, and is no effect
     /// Each window as it last was with no dialog in it. A toolkit does not tell of what lies behind one.

@@ -146,6 +146,14 @@ void add_wrapped(std::vector<Sighting>& found, const Pattern& text, const Recogn
     }
 }
 
+/// A doubt is over where the toolkit and a reading agree on another text.
+bool says_otherwise(const Sighting& sighting, const Pattern& text, const Recognizers& recognizers) {
+    if (sighting.proven) return false;
+    const Element* owner = recognizers.tree().owner_of(sighting.box);
+    return owner != nullptr && !text.matches(owner->text()) &&
+           recognizers.reader.guess(recognizers.tree().view().ink(sighting.box), owner->text()) == owner->text();
+}
+
 bool same_picture(const Ink& recorded, const Ink& live, const Recognizers* recognizers) {
     return same_ink(recorded, live) || (recognizers != nullptr && same_shape(recorded, live));
 }
@@ -162,6 +170,18 @@ bool has_companions(const Wanted& wanted, const View& view, const Rect& mark, co
     });
 }
 
+/// The icons of a crowded toolbar may be one mark, or several where a highlight parts them.
+void add_among_icons(std::vector<Sighting>& found, const Look& icon, const View& view, const std::vector<Rect>& marks) {
+    if (!icon.view || wordy(icon.box) || 2 * icon.box.height < 3 * icon.view->line_height()) return;
+    for (const Rect& mark : marks) {
+        if (!wordy(mark) || 2 * mark.height < 3 * view.line_height()) continue;
+        for (const Rect& run : runs_of(mark, view, 3 * mark.height / 2)) {
+            if (!run.empty() && !is_sighted(found, run) && same_shape(icon.ink, view.ink(run)))
+                found.push_back({run, "scaled shapes"});
+        }
+    }
+}
+
 std::vector<Sighting> find_picture(const Wanted& wanted, const View& view, const Recognizers* recognizers,
                                    const std::vector<Rect>& marks, std::vector<Sighting> found) {
     if (recognizers != nullptr && !wanted.looks.empty()) {
@@ -170,6 +190,7 @@ std::vector<Sighting> find_picture(const Wanted& wanted, const View& view, const
                 found.push_back({mark, "scaled shapes"});
             }
         }
+        if (found.empty()) add_among_icons(found, wanted.looks.front(), view, marks);
     }
     if (!wanted.companions.empty()) {
         std::erase_if(found,
@@ -198,9 +219,12 @@ bool is_contradicted(const Element& element, const View& view, Reader& reader) {
                           std::string_view("Il|").find(b) != std::string_view::npos);
     };
     if (!read || std::ranges::equal(*read, claim, is_same)) return false;
+    // Its first letters may have been taken for an icon, as they are with a line under them.
+    if (ink.coverage.cols < element.label.width && claim.ends_with(*read)) return false;
     // A control's name may lack the mark of a shortcut, or have what its dots stand for.
     const Pattern shown = Pattern::generalised(*read, {{"...", "*"}});
-    return !shown.matches(claim) && *read != claim + ":";
+    // A colon may stand too far off to be in the mark.
+    return !shown.matches(claim) && *read != claim + ":" && *read + ":" != claim;
 }
 
 std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const Recognizers* recognizers,
@@ -235,6 +259,7 @@ std::vector<Sighting> find_label(const Wanted& wanted, const View& view, const R
     add_by_tree(found, *wanted.text, *recognizers, filter);
     if (!any_proven(found) && !marks.empty())
         add_by_reading(found, wanted, view, recognizers->reader, marks, filter != nullptr);
+    std::erase_if(found, [&](const Sighting& each) { return says_otherwise(each, *wanted.text, *recognizers); });
     if (!any_proven(found)) add_wrapped(found, *wanted.text, *recognizers, marks);
     return found;
 }

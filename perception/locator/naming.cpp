@@ -64,6 +64,8 @@ Wanted Name::wanted() const {
             .looks = look.view ? std::vector{look} : std::vector<Look>{}};
 }
 
+bool Name::is_lone_letter() const { return text.size() == 1 && is_letter(text[0]); }
+
 Name Namer::name(const std::string& text, const Look& look) const {
     const Variables parts = varying_parts(*this, text, "*");
     const Pattern pattern = Pattern::generalised(text, parts);

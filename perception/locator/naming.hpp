@@ -19,6 +19,8 @@ struct Name {
 
     bool is_text() const { return std::holds_alternative<Pattern>(label); }
     Wanted wanted() const;
+    /// Such as the caption of a colour channel. It says next to nothing, and is hard to prove in another font.
+    bool is_lone_letter() const;
 };
 
 /// Puts what the screen shows into a script's words.

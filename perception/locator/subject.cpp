@@ -79,29 +79,6 @@ std::optional<Match> button_at(const View& view, Point point) {
     return {};
 }
 
-/// An icon with its name centred under it, as in a file manager.
-std::optional<Subject> captioned_icon_at(const View& view, Point point) {
-    const int line = view.line_height();
-    const auto is_under = [&](const Rect& text) {
-        return wordy(text) && text.y > point.y && text.y - point.y < 8 * line && gap(text, dot(point)).x < 2 * line;
-    };
-    const std::vector<Rect> figures =
-        view.figures_in(grown(dot(point), 8 * line, 8 * line) & view.whole(), smooth_step);
-    for (const Mark& caption : view.layout().marks) {
-        if (!is_under(caption.box) || caption.box.height > 2 * line) continue;
-        for (const Rect& figure : figures) {
-            const bool is_icon =
-                !wordy(figure) && figure.height > 3 * caption.box.height / 2 && figure.height < 10 * caption.box.height;
-            const int space = caption.box.y - figure.br().y;
-            if (is_icon && grown(figure, 3, 3).contains(point) && space >= 0 && space <= 2 * caption.box.height &&
-                std::abs(centre(figure).x - centre(caption.box).x) <= 4) {
-                return Subject{{.box = figure | caption.box, .label = caption.box}, {}, true};
-            }
-        }
-    }
-    return {};
-}
-
 std::optional<Subject> labelled_at(const View& view, Point point, const Widget* widget, bool in_popup) {
     const auto by = [&](const Rect& mark, bool matters) { return Subject{match_around(view, mark), {}, matters}; };
     if (const auto button = button_at(view, point)) {
@@ -178,6 +155,28 @@ std::optional<Subject> accessible_at(const ElementTree& tree, Point point) {
 }
 
 }  // namespace
+
+std::optional<Subject> captioned_icon_at(const View& view, Point point) {
+    const int line = view.line_height();
+    const auto is_under = [&](const Rect& text) {
+        return wordy(text) && text.y > point.y && text.y - point.y < 8 * line && gap(text, dot(point)).x < 2 * line;
+    };
+    const std::vector<Rect> figures =
+        view.figures_in(grown(dot(point), 8 * line, 8 * line) & view.whole(), smooth_step);
+    for (const Mark& caption : view.layout().marks) {
+        if (!is_under(caption.box) || caption.box.height > 2 * line) continue;
+        for (const Rect& figure : figures) {
+            const bool is_icon =
+                !wordy(figure) && figure.height > 3 * caption.box.height / 2 && figure.height < 10 * caption.box.height;
+            const int space = caption.box.y - figure.br().y;
+            if (is_icon && grown(figure, 3, 3).contains(point) && space >= 0 && space <= 2 * caption.box.height &&
+                std::abs(centre(figure).x - centre(caption.box).x) <= 4) {
+                return Subject{{.box = figure | caption.box, .label = caption.box}, {}, true};
+            }
+        }
+    }
+    return {};
+}
 
 Subject surface_at(const View& view, Point point) {
     const auto panel = view.panel_around(dot(point));

@@ -15,6 +15,9 @@ struct Subject {
 
 Subject subject_at(const ElementTree& tree, Point point, bool in_popup);
 
+/// An icon with its name centred under it, as in a file manager.
+std::optional<Subject> captioned_icon_at(const View& view, Point point);
+
 /// The surface under the point, whatever else is there.
 Subject surface_at(const View& view, Point point);
 

@@ -48,6 +48,28 @@ cv::Vec3d mean_direction(const Image& image, const Rect& box, const Colour& pape
     return cv::Vec3d(mean[0], mean[1], mean[2]) - cv::Vec3d(paper);
 }
 
+/// Gives full ink to each word that has a colour of its own, as a number in highlighted code has.
+void even_out_words(const Image& image, const Rect& area, const Colour& paper, cv::Mat& coverage) {
+    if (area.width < 3 * area.height) return;
+    std::vector<Rect> words;
+    for (const Rect& glyph : glyph_boxes(coverage, faint_ink)) {
+        if (words.empty() || 3 * gap(words.back(), glyph).x >= area.height) words.emplace_back();
+        words.back() |= Rect(glyph.x, 0, glyph.width, area.height);
+    }
+    const auto peak_of = [&](const Rect& word) { return cv::norm(coverage(word), cv::NORM_INF); };
+    const auto tint_of = [&](const Rect& word) {
+        return cv::normalize(mean_direction(image, word + area.tl(), paper));
+    };
+    if (words.size() < 2) return;
+    const cv::Vec3d strongest = tint_of(std::ranges::max(words, {}, peak_of));
+    constexpr double same_tint = 0.97;
+    for (const Rect& word : words) {
+        const double peak = peak_of(word);
+        if (peak >= half_ink && word.width > area.height / 2 && tint_of(word).dot(strongest) < same_tint)
+            coverage(word) *= 255 / peak;
+    }
+}
+
 double hue(const Colour& c) { return std::atan2(std::numbers::sqrt3 * (c[1] - c[0]), 2.0 * c[2] - c[1] - c[0]); }
 
 /// Themes tint their greys, so a weak colour passes for grey. Two weak colours must still agree.
@@ -127,6 +149,7 @@ Ink ink_of(const Image& image, const Rect& box) {
     for (short& level : std::span(depth[0], depth.total()))
         level = short(level * sign > 0 || std::abs(level) > 0.35 * deepest ? std::abs(level) : 0);
     depth.convertTo(ink.coverage, CV_8U, 255 / deepest);
+    even_out_words(image, area, ink.paper, ink.coverage);
     ink.coverage.setTo(0, ink.coverage == hidden_ink);
     erase_underlines(ink.coverage);
     const cv::Vec3d direction = mean_direction(image, area, ink.paper);
@@ -164,7 +187,13 @@ bool is_masked(const Ink& ink) {
 double contrast(const Ink& ink) { return cv::norm(cv::Vec3d(ink.colour) - cv::Vec3d(ink.paper), cv::NORM_INF) / 255; }
 
 bool same_signal(const Ink& recorded, const Ink& live) {
-    return same_hue(recorded.paper, live.paper, 26) && same_hue(recorded.colour, live.colour, 40);
+    // Thin white strokes never cover a pixel, and keep some of their paper's colour.
+    const auto is_pale = [](const Ink& ink) {
+        return chroma(ink.paper) > 2 * chroma(ink.colour) &&
+               (chroma(ink.colour) < 40 || same_hue(ink.colour, ink.paper, 26));
+    };
+    return same_hue(recorded.paper, live.paper, 26) &&
+           (same_hue(recorded.colour, live.colour, 40) || (is_pale(recorded) && is_pale(live)));
 }
 
 }  // namespace stillclick

@@ -118,6 +118,8 @@ bool stacked(const Phrase& first, const Phrase& second) {
     if (aligned && flat && apart <= std::max({lesser.height * 2 + 1, 5, divides ? both.width / 2 : 0}) &&
         both.height <= 34)
         return true;
+    // Short words of two lines, whose letters touch.
+    if (lesser.height >= 9 && std::min(lesser.width, greater.width) > 2 * greater.height) return false;
     const bool square = both.height <= 1.3 * both.width && both.width <= 1.4 * both.height;
     return square && apart <= std::max(2, both.height / 7) && first.glyphs.size() <= 2 && second.glyphs.size() <= 2;
 }
@@ -196,6 +198,12 @@ bool is_icon_beside(const Image& image, const Phrase& icon, const Phrase& text) 
            chroma(picture.colour) > chroma(label.colour) + 50 || contrast(picture) < 0.6 * contrast(label);
 }
 
+/// A field whose inside could not be told from what is around it is all one word, with its outline.
+bool is_frame_beside(const Phrase& frame, const Phrase& text) {
+    const int margin = std::min(text.box.y - frame.box.y, frame.box.br().y - text.box.br().y);
+    return text.glyphs.size() > 3 && 2 * margin >= text.box.height && frame.box.width > 2 * frame.box.height;
+}
+
 bool is_punctuation(const Rect& glyph, double size) { return glyph.width <= 0.36 * size && glyph.height <= 0.9 * size; }
 
 /// An underscore, which may lie well below the line that it belongs to.
@@ -219,6 +227,7 @@ bool one_phrase(const Image& image, const Phrase& left, const Phrase& right) {
     if (shared_rows(a, b) * 2 < lower && (lower * 2 > taller + 1 || shared_rows(a, b) < -1)) return false;
     if (taller > 40 && lower * 3 < taller && lower > 8 && apart > 0) return false;
     if (is_hairline(left, right) || is_hairline(right, left)) return false;
+    if (is_frame_beside(left, right) || is_frame_beside(right, left)) return false;
     const double size = std::max({text_size(left), text_size(right), 5.0});
     // The icons of a toolbar stand farther apart than the characters of any script.
     if (is_square(left) && is_square(right) && apart >= 8 && apart > 0.45 * size) return false;

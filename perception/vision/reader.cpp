@@ -23,6 +23,12 @@ constexpr size_t most_memories = 4096;
 
 bool could_be_text(const cv::Mat& coverage) { return !coverage.empty() && coverage.rows <= tallest_line; }
 
+/// OCR often takes one for a space.
+std::u32string without_underscores(std::u32string text) {
+    std::ranges::replace(text, U'_', U' ');
+    return text;
+}
+
 /// What has been found out about one mark.
 struct Memory {
     std::map<std::pair<Language, int>, Reading> readings;
@@ -91,7 +97,8 @@ struct Reader::State {
             return verdict(part, words) == Verdict::proven;
         };
         return text.find(U' ') != std::u32string::npos && has_proportions_of(coverage, text) &&
-               reading_like(coverage, text).text == text && holds_in_two_parts(coverage, text, is_proven);
+               without_underscores(reading_like(coverage, text).text) == without_underscores(text) &&
+               holds_in_two_parts(coverage, text, is_proven);
     }
 
     /// The candidate, or the lookalike of it, that the mark is proven to say and no other text could.

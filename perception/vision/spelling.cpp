@@ -50,6 +50,15 @@ bool heights_agree(const std::vector<Rect>& boxes, std::u32string_view letters) 
     return lowest_tall < highest_low;
 }
 
+/// Discs and squares as large as a letter. OCR makes an e or an o of a bullet.
+ptrdiff_t count_blots(const cv::Mat& line) {
+    return std::ranges::count_if(glyph_boxes(line, half_ink), [&](const Rect& box) {
+        const bool is_large =
+            std::min(box.width, box.height) >= std::max(5, line.rows / 3) && 3 * box.width > 2 * box.height;
+        return is_large && cv::countNonZero(line(grown(box, -box.width / 4, -box.height / 4)) < 200) == 0;
+    });
+}
+
 /// Whether no more of the line rises to its full height than its tall letters explain. A 0 does, and an o does not.
 bool skyline_agrees(const cv::Mat& line, std::u32string letters) {
     const double all = rough_width(letters);
@@ -97,6 +106,8 @@ bool has_anatomy_of(const cv::Mat& coverage, std::u32string_view text) {
     std::erase(letters, ' ');
     const auto dotted = std::ranges::count_if(letters, [](char32_t c) { return among(c, U"ij:;=") || c > 0x7F; });
     if (count_crowns(line) > dotted) return false;
+    const auto signs = std::ranges::count_if(letters, [](char32_t c) { return c == '*' || c > 0x7F; });
+    if (std::ranges::any_of(letters, is_low) && count_blots(line) > signs) return false;
     const auto doubled = std::ranges::count_if(letters, [](char32_t c) { return among(c, U"\"%"); });
     if (std::ssize(glyph_boxes(line, faint_ink)) > std::ssize(letters) + doubled) return false;
     const std::vector<Rect> boxes = one_box_each(line, letters.size());

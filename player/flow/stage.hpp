@@ -27,7 +27,8 @@ struct RestingLabel {
 struct LastInput {
     Instant at;
     bool typed = false;
-    bool verified = false;  ///< its step has seen its effect
+    bool verified = false;      ///< its step has seen its effect
+    WindowId with_context = 0;  ///< the window that it went to, if that was or had a dialog
 };
 
 /// The app as a replay sees it, and the one loop in which a replay waits for it.

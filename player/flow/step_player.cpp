@@ -200,7 +200,8 @@ void StepPlayer::act(Turn& turn) {
     const bool typed = std::holds_alternative<Type>(step.action) || std::holds_alternative<Paste>(step.action) ||
                        std::holds_alternative<Fill>(step.action);
     // The echo of text does not show that the app has done with it.
-    stage_.last_input = {stage_.now(), typed, !step.then.empty() && !typed};
+    stage_.last_input = {stage_.now(), typed, !step.then.empty() && !typed,
+                         step.context.empty() ? 0 : permit.window->id};
     if (presses_a_button(step.action)) {
         const bool is_in_bar = is_in_own_title_bar(*permit.point, *permit.window, permit.match);
         last_press_ = {*permit.point, stage_.now(),

@@ -17,8 +17,9 @@ std::optional<Failure> judge_context(const Plan& plan, const Window& window, Sta
         for (const Precondition& precondition : result.preconditions) lines.push_back(precondition.box);
     }
     const View& view = round.seen->view(window);
+    const auto tree = [&]() -> auto& { return stage.tree(*round.seen, window); };
     const auto added =
-        plan.screenshot ? added_line(*plan.screenshot, round.seen->views.at(window.id), lines) : std::nullopt;
+        plan.screenshot ? added_line(*plan.screenshot, round.seen->views.at(window.id), lines, tree) : std::nullopt;
     if (!added) return {};
     const std::string line = round.effort == Effort::last ? '"' + stage.reader.guess(view.ink(*added)) + '"' : "a line";
     return Failure{Reason::context_changed,

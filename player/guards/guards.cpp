@@ -17,6 +17,11 @@ std::string expected_window(const Plan& plan) {
     return plan.step.window ? fmt::format("the window \"{}\"", plan.step.window->source()) : "a window of the app";
 }
 
+bool has_tooltip(const Observation& seen, const Window& window) {
+    return std::ranges::any_of(seen.covers(window, bounds(window.pixels)),
+                               [](const Window* cover) { return cover->ours && cover->kind == WindowKind::tooltip; });
+}
+
 bool is_in_place(const Match& match, const Match& recorded) {
     return match.label.empty() ? same_place(match.box, recorded.box) : same_place(match.label, recorded.label);
 }
@@ -86,6 +91,7 @@ std::optional<NotYet> Guards::choose_windows(const Round& round, std::vector<con
         }
         if (auto changed = judge_context(plan_, *window, stage_, round, permit)) {
             failure = *std::move(changed);
+            if (round.effort != Effort::shapes && has_tooltip(seen, *window)) move_pointer(corner_of(*window));
         } else {
             windows.push_back(window);
         }

@@ -25,6 +25,8 @@ Duration rest_after(const LastInput& input) { return input.typed ? rest_after_ty
 bool Readiness::is_proven(const Approval& approval, const std::optional<Match>& match) const {
     const std::optional<LastInput>& input = stage_.last_input;
     if (!plan_.screenshot) return !input || !plan_.is_keys || input->verified || (match && !input->typed);
+    // The backdrop of a dialog within the window still takes clicks for a moment after it has faded.
+    if (input && input->with_context == approval.window->id && plan_.context.empty() && !plan_.is_keys) return false;
     const View& recorded = *plan_.screenshot;
     const View& view = approval.seen->view(*approval.window);
     if (match && match->how == "pixels") return true;
