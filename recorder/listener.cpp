@@ -77,6 +77,7 @@ void Listener::listen() {
         } else {
             live_.on_input(event.at);
             last_input_ = event.at;
+            trees_.note_input(event.at);
             if (std::holds_alternative<KeyPressed>(event.what)) last_key_ = event.at;
         }
     }
@@ -222,7 +223,7 @@ void Listener::request_trees() {
             age.asked = now;
         }
     }
-    if (!due.empty()) trees_.request(frame, std::move(due), last_input_);
+    if (!due.empty()) trees_.request(frame, std::move(due));
 }
 
 void Listener::finish() {

@@ -94,6 +94,7 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
         .is_indicator = [&](const Name& name) { return indicators_.include(name); },
         .typed = open_->typed,
         .scrolled = std::holds_alternative<Scroll>(draft.step.action),
+        .selected = moves_the_selection(draft.step.action, open_->selects),
         .without_dialog = without_dialog_};
     draft.effects.clear();
     draft.was_ignored = open_->is_on_open_menu && has_the_same_menus(*open_->before, after);
@@ -109,7 +110,7 @@ void StepBuilder::close_step(const Episode& episode, Instant until) {
             draft.effects.push_back({Shows{target}});
         }
     }
-    if (moves_the_selection(draft.step.action, open_->selects)) {
+    if (hints.selected) {
         // The pointer may since have gone on to something that puts a hint in the status bar.
         learn_indicators(episode, *episode.timeline.before(std::min(until, open_->ended + reaction_time)));
         learn_indicators(episode, after);

@@ -1,5 +1,6 @@
 #include "recorder/pointing.hpp"
 
+#include <opencv2/imgproc.hpp>
 #include "perception/vision/colour.hpp"
 #include "perception/vision/compare.hpp"
 
@@ -74,8 +75,9 @@ bool differs_by_hover(const Episode& episode, const Observation& earlier, const 
 bool draws_a_cursor(const View& without, const View& with, Point point) {
     if (without.whole() != with.whole()) return false;
     const Rect near = grown({point, Size(1, 1)}, 8 * with.line_height(), 8 * with.line_height()) & with.whole();
-    Rect drawn;
-    for (const Rect& change : differences(without.pixels()(near), with.pixels()(near), {})) drawn |= change + near.tl();
+    cv::Mat same;
+    cv::inRange(with.pixels()(near), without.pixels()(near), without.pixels()(near), same);
+    const Rect drawn = cv::boundingRect(~same) + near.tl();
     const auto surface = without.panel_around(drawn);
     return !drawn.empty() && cv::norm(centre(drawn) - point) <= 3 && without.marks_in(drawn).empty() && surface &&
            !without.is_one_line(surface->box);

@@ -4,6 +4,7 @@
 
 #include "base/log.hpp"
 #include "perception/elements/fitting.hpp"
+#include "perception/elements/match.hpp"
 #include "perception/vision/compare.hpp"
 
 namespace stillclick {
@@ -36,10 +37,23 @@ void drop_changed(std::vector<Widget>& widgets, const View& then, const View& no
 
 }  // namespace
 
-void Trees::add(WindowId window, SharedView view, std::vector<Widget> widgets, Instant at) {
+void Trees::add(WindowId window, SharedView view, std::vector<Widget> widgets, Instant at, Instant seen_at) {
     if (trees_.size() == most_trees) trees_.pop_front();
     made_.clear();
-    trees_.push_back(std::make_shared<const Tree>(Tree{window, std::move(view), std::move(widgets), at}));
+    trees_.push_back(std::make_shared<const Tree>(Tree{window, std::move(view), std::move(widgets), at, seen_at}));
+}
+
+void Trees::allow_for_input(Instant at) {
+    for (std::shared_ptr<const Tree>& tree : trees_) {
+        if (at < tree->seen_at || at > tree->at) continue;
+        Tree doubted = *tree;
+        // A longer text is checked against its pixels when it is used.
+        for (Widget& widget : doubted.widgets) {
+            if (widget.role == Role::label && !wordy(widget.box)) widget.box = {};
+        }
+        tree = std::make_shared<const Tree>(std::move(doubted));
+        made_.clear();
+    }
 }
 
 std::vector<Widget> Trees::widgets(WindowId window, const View& view) const {
@@ -89,15 +103,21 @@ TreeWatcher::~TreeWatcher() {
     requested_.notify_one();
 }
 
-void TreeWatcher::request(SharedObservation seen, std::vector<WindowId> windows, Instant last_input) {
+void TreeWatcher::request(SharedObservation seen, std::vector<WindowId> windows) {
     const std::scoped_lock lock(mutex_);
-    last_input_ = last_input;
     for (const WindowId earlier : waiting_) {
         if (std::ranges::count(windows, earlier) == 0) windows.push_back(earlier);
     }
     seen_ = std::move(seen);
+    requested_at_ = clock_.now();
     waiting_ = std::move(windows);
     requested_.notify_one();
+}
+
+void TreeWatcher::note_input(Instant at) {
+    const std::scoped_lock lock(mutex_);
+    last_input_ = at;
+    trees_.allow_for_input(at);
 }
 
 Trees TreeWatcher::trees() const {
@@ -111,6 +131,7 @@ void TreeWatcher::work(const std::stop_token& stop) try {
         requested_.wait(lock, [&] { return stop.stop_requested() || !waiting_.empty(); });
         if (stop.stop_requested()) return;
         const SharedObservation seen = seen_;
+        const Instant seen_at = requested_at_;
         const Instant last_input = last_input_;
         const Window* window = seen->window(waiting_.front());
         waiting_.erase(waiting_.begin());
@@ -131,7 +152,9 @@ void TreeWatcher::work(const std::stop_token& stop) try {
             drop_changed(widgets, seen->view(*window), *latest->views.at(window->id));
             lock.lock();
         }
-        if (!widgets.empty()) trees_.add(window->id, seen->views.at(window->id), std::move(widgets), clock_.now());
+        if (widgets.empty()) continue;
+        trees_.add(window->id, seen->views.at(window->id), std::move(widgets), clock_.now(), seen_at);
+        trees_.allow_for_input(last_input_);
     }
 } catch (const std::exception& error) {
     log::warning("recording goes on without accessibility: {}", error.what());

@@ -14,7 +14,9 @@ namespace stillclick {
 /// The accessibility trees that some windows lately had, each with the pixels that it was read on.
 class Trees {
 public:
-    void add(WindowId window, SharedView view, std::vector<Widget> widgets, Instant at = {});
+    void add(WindowId window, SharedView view, std::vector<Widget> widgets, Instant at = {}, Instant seen_at = {});
+    /// A tree that was being read at that time may tell of what the input did, which its pixels do not show.
+    void allow_for_input(Instant at);
     /// The view's elements, from the tree that fits it best, without the texts that are not the same in it. Only one
     /// thread may ask.
     SharedTree tree(WindowId window, const SharedView& view) const;
@@ -29,6 +31,7 @@ private:
         SharedView view;
         std::vector<Widget> widgets;
         Instant at;
+        Instant seen_at;  ///< of its pixels
     };
     std::deque<std::shared_ptr<const Tree>> trees_;
     mutable std::map<SharedView, SharedTree> made_;
@@ -41,7 +44,8 @@ public:
     ~TreeWatcher();
 
     /// Has the trees of these windows read, in place of any that are still waiting.
-    void request(SharedObservation seen, std::vector<WindowId> windows, Instant last_input);
+    void request(SharedObservation seen, std::vector<WindowId> windows);
+    void note_input(Instant at);
     Trees trees() const;
 
 private:
@@ -52,6 +56,7 @@ private:
     mutable std::mutex mutex_;
     std::condition_variable requested_;
     SharedObservation seen_;
+    Instant requested_at_;
     Instant last_input_;
     std::vector<WindowId> waiting_;
     Trees trees_;

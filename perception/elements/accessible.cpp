@@ -53,6 +53,13 @@ Rect figure_in(const Rect& box, const View& view) {
 /// Beside its text, a control may show an icon, an arrow or a shortcut. A label's text may take many lines.
 void find_label(Element& element, const View& view) {
     std::vector<Rect> marks = ink_in(element.box, view);
+    // The round ends of a button reach its edges, and its text does not.
+    const auto is_outline = [&](const Rect& mark) {
+        return mark.y <= element.box.y + 1 || mark.br().y >= element.box.br().y - 1;
+    };
+    if (element.role == Role::button &&
+        std::ranges::any_of(marks, [&](auto& mark) { return wordy(mark) && !is_outline(mark); }))
+        std::erase_if(marks, is_outline);
     if (marks.empty()) return;
     std::ranges::sort(marks, {}, &Rect::x);
     const auto first_words = std::ranges::find_if(marks, wordy);

@@ -128,11 +128,8 @@ void choose(std::vector<Effect>& texts, bool is_only_sign) {
     if (!is_only_sign || texts.size() > 2 || std::ranges::any_of(texts, is_text))
         std::erase_if(texts, std::not_fn(is_text));
     if (texts.size() <= most_texts) return;
-    const bool is_whole_view = texts.size() > 2 * most_texts;
-    const auto captions =
-        std::stable_partition(texts.begin() + (is_whole_view ? 1 : most_texts / 2), texts.end(), has_digit);
-    texts.erase(is_whole_view ? std::min(captions, texts.begin() + most_texts) : texts.begin() + most_texts,
-                texts.end());
+    const auto captions = std::stable_partition(texts.begin() + 1, texts.end(), has_digit);
+    texts.erase(std::clamp(captions, texts.begin() + most_texts / 2, texts.begin() + most_texts), texts.end());
 }
 
 /// Whether the same text stood there before, and has only been uncovered, highlighted or underlined, or has ceased to
@@ -177,8 +174,9 @@ bool was_elsewhere(const Name& name, const Observation& before, WindowId window,
 bool repeats_a_cell(const Name& name, const Observation& before, const ElementTree& now, WindowId window,
                     const EffectHints& hints) {
     const Window* was = before.window(window);
-    if (!name.is_text() || was == nullptr || !was->ours || now.around(name.look.box, Container::list) != nullptr)
-        return false;
+    if (!name.is_text() || was == nullptr || !was->ours) return false;
+    const Element* under = now.at(centre(name.look.box));
+    if (under != nullptr && under->role == Role::item) return false;
     if (now.around(name.look.box, Container::message) != nullptr) return false;
     const auto is_its_cell = [&](const Element& each) {
         return each.addressed && (each.name == name.text || each.value == name.text);
@@ -217,6 +215,19 @@ std::vector<Effect> texts_appeared(const Observation& before, const Observation&
         }
     }
     return texts;
+}
+
+/// Whether an editor offers to complete a word depends on the pace of the keys.
+void drop_completions(std::vector<Effect>& texts, const std::string& typed) {
+    const std::string word = lowered(typed.substr(typed.find_last_of(' ') + 1));
+    const auto echo = std::ranges::find_if(
+        texts, [&](const Effect& each) { return each.name->text.find(normalised(typed)) != std::string::npos; });
+    if (word.empty() || echo == texts.end()) return;
+    std::erase_if(texts, [&, line = echo->name->look.box](const Effect& each) {
+        const Rect& box = each.name->look.box;
+        return box.y > line.br().y && gap(box, line).y <= 3 * line.height / 2 && gap(box, line).x <= 4 * line.height &&
+               lowered(each.name->text).starts_with(word);
+    });
 }
 
 std::optional<Effect> text_gone(const Observation& before, const Observation& after, const Namer& namer,
@@ -259,6 +270,7 @@ std::vector<Effect> effects_between(const Observation& before, const Observation
     std::vector<Effect> effects;
     add_windows(effects, before, after, namer);
     std::vector<Effect> texts = texts_appeared(before, after, namer, hints);
+    drop_completions(texts, hints.typed);
     // Where a window tells that the step has worked, the captions and rulers of a whole new view add nothing.
     if (!effects.empty() && texts.size() > 2 * most_texts) {
         std::erase_if(texts, [&](const Effect& effect) {
@@ -269,7 +281,7 @@ std::vector<Effect> effects_between(const Observation& before, const Observation
     }
     choose(texts, effects.empty());
     effects.insert(effects.end(), texts.begin(), texts.end());
-    if (effects.empty() && !hints.scrolled) {
+    if (effects.empty() && !hints.scrolled && !hints.selected) {
         if (auto gone = text_gone(before, after, namer, hints)) effects.push_back(std::move(*gone));
     }
     return effects;

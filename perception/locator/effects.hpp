@@ -20,6 +20,7 @@ struct EffectHints {
     std::function<bool(const Name&)> is_indicator;
     std::string typed;
     bool scrolled = false;  ///< which rows come into sight depends on the look, and is no effect
+    bool selected = false;  ///< it moved the caret or the selection, and what goes with that has not been removed
     /// Each window as it last was with no dialog in it. A toolkit does not tell of what lies behind one.
     std::map<WindowId, SharedTree> without_dialog;
 };

@@ -104,7 +104,9 @@ bool stacked(const Phrase& first, const Phrase& second) {
     const Rect both = lesser | greater;
     const int apart = gap(lesser, greater).y;
     if (shared_columns(lesser, greater) < (lesser.height <= 2 ? -2 : 1)) return false;
-    if (lesser.height <= 2 + greater.height / 8 && apart <= std::max(2, greater.height / 4)) {
+    // The caption of a large icon is as low, beside that, as a line under a word.
+    const bool is_word = minor.glyphs.size() > 2 && lesser.height > 4;
+    if (!is_word && lesser.height <= 2 + greater.height / 8 && apart <= std::max(2, greater.height / 4)) {
         if (lesser.width <= greater.width + 2 * greater.height) return true;
     }
     if (std::max(both.width, both.height) > 48) return false;

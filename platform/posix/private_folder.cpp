@@ -15,23 +15,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The name is always as long, and digits are all as wide, so a window that shows the path keeps its layout.
-fs::path make_folder() {
+/// A socket's path has at most 107 bytes, of which this folder's name and Chromium's socket in it take 67.
+constexpr size_t longest_parent = 40;
+
+fs::path temporary_folder() {
     const std::string variable = value_of(current_environment(), "TMPDIR");
-    // A socket's path has at most 107 bytes, of which this folder's name and Chromium's socket in it take 67.
-    constexpr size_t longest_parent = 40;
-    const fs::path wanted = fs::absolute(variable.empty() ? "/tmp" : variable).lexically_normal();
-    const bool is_too_long = wanted.string().size() > longest_parent;
-    const fs::path parent = is_too_long ? "/tmp" : wanted;
+    return fs::absolute(variable.empty() ? "/tmp" : variable).lexically_normal();
+}
+
+/// The name is always as long, and digits are all as wide, so a window that shows the path keeps its layout.
+fs::path free_name_in(const fs::path& parent) {
     std::random_device random;
+    std::error_code ignored;
     for (;;) {
         fs::path path = parent / fmt::format("stillclick-{:06}", random() % 1'000'000);
-        if (mkdir(path.c_str(), S_IRWXU) == 0) return path;
-        if (errno != EEXIST) {
-            fail(fmt::format(
-                "make a folder in {}{}", parent.string(),
-                is_too_long ? fmt::format(", which stands in for a TMPDIR of over {} bytes", longest_parent) : ""));
-        }
+        if (!fs::exists(fs::symlink_status(path, ignored))) return path;
     }
 }
 
@@ -48,7 +46,9 @@ void remove_folder(const fs::path& folder) {
 void clear_away(Orders& orders) {
     const fs::path folder = orders.text();
     const fs::path documents = orders.text();
+    const Shared<std::atomic<bool>> is_anothers(orders.descriptor());
     LastWill::await_ending(orders);
+    if (*is_anothers) return;
     if (!documents.empty() && fs::exists(folder / "home")) move_documents(folder / "home", documents);
     remove_folder(folder);
 }
@@ -63,8 +63,25 @@ fs::path unused_name(const fs::path& wanted) {
 
 }  // namespace
 
-PrivateFolder::PrivateFolder(const fs::path& documents)
-    : path_(make_folder()), removal_(clear_away, Orders().add(path_.string()).add(documents.string())) {}
+PrivateFolder::PrivateFolder(const fs::path& documents) {
+    const bool is_too_long = temporary_folder().string().size() > longest_parent;
+    const fs::path parent = is_too_long ? "/tmp" : temporary_folder();
+    for (;;) {
+        // The removal is arranged first, so that there is no moment at which a kill leaves the folder behind.
+        path_ = free_name_in(parent);
+        removal_.emplace(
+            clear_away, Orders().add(path_.string()).add(documents.string()).add_descriptor(is_anothers_.descriptor()));
+        if (mkdir(path_.c_str(), S_IRWXU) == 0) return;
+        *is_anothers_ = true;
+        if (errno != EEXIST) {
+            fail(fmt::format(
+                "make a folder in {}{}", parent.string(),
+                is_too_long ? fmt::format(", which stands in for a TMPDIR of over {} bytes", longest_parent) : ""));
+        }
+        removal_.reset();
+        *is_anothers_ = false;
+    }
+}
 
 fs::path PrivateFolder::write(const fs::path& name, std::string_view content) const {
     fs::path file = path_ / name;

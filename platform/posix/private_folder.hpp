@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <string_view>
 
 #include "platform/posix/helper.hpp"
+#include "platform/posix/shared.hpp"
 
 namespace stillclick::posix {
 
@@ -17,13 +19,14 @@ public:
 
     const std::filesystem::path& path() const { return path_; }
     /// For programs that write in the folder, which then stays until they are gone.
-    int hold() const { return removal_.hold(); }
+    int hold() const { return removal_->hold(); }
     /// Writes a file, with the folders that lead to it, and returns its path.
     std::filesystem::path write(const std::filesystem::path& name, std::string_view content) const;
 
 private:
     std::filesystem::path path_;
-    LastWill removal_;
+    Shared<std::atomic<bool>> is_anothers_;
+    std::optional<LastWill> removal_;
 };
 
 /// Moves the files of a home folder that are not hidden, never over another file. False if there were none.

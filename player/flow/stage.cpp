@@ -21,7 +21,9 @@ constexpr Duration ping_timeout = 500ms;
 /// More than one frame at 60 Hz.
 constexpr Duration stillness = 22ms;
 /// Reading that is under way at the deadline gets this long to find the target, or to explain the failure.
-constexpr Duration reading_overtime = 3s;
+constexpr Duration reading_overtime = 1s;
+/// Loading the models and a first reading may take this long, however short a step's timeout is.
+constexpr Duration least_reading_time = 4s;
 
 void heed_stop() {
     if (stop_requested()) throw Stopped();
@@ -51,7 +53,9 @@ Failure failure_of(const ScreenFrozen& frozen) {
 
 void Stage::checkpoint() const {
     heed_stop();
-    if (waiting_for_ != nullptr && now() > waiting_for_->deadline() + reading_overtime) throw OutOfTime();
+    if (waiting_for_ != nullptr &&
+        now() > std::max(waiting_for_->deadline() + reading_overtime, waiting_for_->started() + least_reading_time))
+        throw OutOfTime();
 }
 
 void Stage::until(Call& call, const std::function<std::optional<NotYet>(const Round&)>& attempt) {
