@@ -73,14 +73,15 @@ bool differs_by_hover(const Episode& episode, const Observation& earlier, const 
 
 /// Whether all that has changed around the point is centred on it, as the outline of a brush is.
 bool draws_a_cursor(const View& without, const View& with, Point point) {
-    if (without.whole() != with.whole()) return false;
-    const Rect near = grown({point, Size(1, 1)}, 8 * with.line_height(), 8 * with.line_height()) & with.whole();
+    const auto surface = without.panel_around({point, Size(1, 1)});
+    if (without.whole() != with.whole() || !surface || without.is_one_line(surface->box)) return false;
+    const int reach = 8 * with.line_height();
+    const Rect near = grown({point, Size(1, 1)}, reach, reach) & grown(surface->box, -3, -3);
+    if (near.empty()) return false;
     cv::Mat same;
     cv::inRange(with.pixels()(near), without.pixels()(near), without.pixels()(near), same);
     const Rect drawn = cv::boundingRect(~same) + near.tl();
-    const auto surface = without.panel_around(drawn);
-    return !drawn.empty() && cv::norm(centre(drawn) - point) <= 3 && without.marks_in(drawn).empty() && surface &&
-           !without.is_one_line(surface->box);
+    return !drawn.empty() && drawn != near && cv::norm(centre(drawn) - point) <= 3 && without.marks_in(drawn).empty();
 }
 
 /// When the mark, or for a pop-up the window, came to be as this frame shows it.
@@ -124,8 +125,9 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
     if (!can_stand_in(episode, *clean, *pressed, *window, match)) {
         // Hover may upset how the marks are cut. Text under the pointer that is not what it was is no hover.
         const bool is_text = wordy(match.label) && match.label.height < 3 * pressed->view(*window).line_height() / 2;
-        const bool is_cursor = !pointing.subject.element && clean->views.contains(window->id) &&
-                               draws_a_cursor(*clean->views.at(window->id), pressed->view(*window), inside);
+        const auto then = clean->views.find(window->id);
+        const bool is_cursor = !pointing.subject.element && then != clean->views.end() &&
+                               draws_a_cursor(*then->second, pressed->view(*window), inside);
         if (!is_cursor && (is_text || !differs_by_hover(episode, *clean, *pressed, *window, inside))) return pointing;
         return Pointing{at, clean, clean->window(window->id), subject_in(*clean), inside, pointing.on_screen};
     }

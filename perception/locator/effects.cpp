@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "perception/elements/match.hpp"
 #include "perception/elements/message.hpp"
+#include "perception/elements/parts.hpp"
 #include "perception/locator/novelty.hpp"
 #include "perception/vision/compare.hpp"
 
@@ -75,6 +76,19 @@ void add_new_texts(std::vector<Rect>& marks, const ElementTree& now, const Eleme
             marks, [&](const Rect& mark) { return is_part(mark) && now.owner_of(mark) == nullptr; });
         if (own != marks.end() && count_of(element.text(), before) < count_of(element.text(), now))
             *own = element.label;
+    }
+}
+
+/// Highlighting may part a line of code, which is whole again in another look.
+void join_echo(std::vector<Rect>& marks, const View& view, const std::string& typed, Reader& reader) {
+    if (typed.find(' ') == std::string::npos) return;
+    for (const Rect& both : with_joins(marks, view)) {
+        const auto is_part = [&](const Rect& mark) { return encloses(both, mark); };
+        if (std::ranges::count_if(marks, is_part) != 2 || !reader.confirms(view.ink(both), Pattern::literal(typed)))
+            continue;
+        *std::ranges::find_if(marks, is_part) = both;
+        std::erase_if(marks, [&](const Rect& mark) { return mark != both && is_part(mark); });
+        return;
     }
 }
 
@@ -171,27 +185,22 @@ bool was_elsewhere(const Name& name, const Observation& before, WindowId window,
 }
 
 /// Such as the value or the address of the selected cell, which a bar repeats.
-bool repeats_a_cell(const Name& name, const Observation& before, const ElementTree& now, WindowId window,
-                    const EffectHints& hints) {
-    const Window* was = before.window(window);
-    if (!name.is_text() || was == nullptr || !was->ours) return false;
+bool repeats_a_cell(const Name& name, const ElementTree& now) {
     const Element* under = now.at(centre(name.look.box));
-    if (under != nullptr && under->role == Role::item) return false;
-    if (now.around(name.look.box, Container::message) != nullptr) return false;
-    const auto is_its_cell = [&](const Element& each) {
+    if (!name.is_text() || (under != nullptr && under->role == Role::item) ||
+        now.around(name.look.box, Container::message) != nullptr)
+        return false;
+    return std::ranges::any_of(now.elements(), [&](const Element& each) {
         return each.addressed && (each.name == name.text || each.value == name.text);
-    };
-    return std::ranges::any_of(hints.tree(before, *was)->elements(), is_its_cell) ||
-           std::ranges::any_of(now.elements(),
-                               [&](const Element& each) { return each.addressed && each.name == name.text; });
+    });
 }
 
 std::vector<Effect> texts_appeared(const Observation& before, const Observation& after, const Namer& namer,
                                    const EffectHints& hints) {
     std::vector<Effect> texts;
     for (const Window* window : after.app_windows()) {
-        const std::vector<Rect> marks = appeared_in(*window, before, after, hints);
-
+        std::vector<Rect> marks = appeared_in(*window, before, after, hints);
+        join_echo(marks, after.view(*window), normalised(hints.typed), namer.reader);
         for (const Rect& mark : marks) {
             Name name = namer.name(after.views.at(window->id), mark, *hints.tree(after, *window), hints.typed);
             const auto is_same = [&](const Effect& other) { return other.name->label == name.label; };
@@ -207,8 +216,7 @@ std::vector<Effect> texts_appeared(const Observation& before, const Observation&
             if (is_restyled(name, before, window->id, namer.reader) ||
                 was_elsewhere(name, before, window->id, namer.reader))
                 continue;
-            if (name.text != normalised(hints.typed) && repeats_a_cell(name, before, *tree, window->id, hints))
-                continue;
+            if (name.text != normalised(hints.typed) && repeats_a_cell(name, *tree)) continue;
             texts.push_back(shown(*window, std::move(name)));
             // One entry shows that a menu has opened; the others may come and go.
             if (!is_titled(*window)) break;

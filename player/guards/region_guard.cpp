@@ -18,6 +18,13 @@ constexpr Duration before_scrolling = 700ms;
 constexpr int most_pointer_moves = 3;
 constexpr size_t most_resting_labels = 32;
 
+/// The wheel was turned on nothing in particular, and that point means nothing in a window of another size.
+bool scrolls_a_resized_window(const Plan& plan, const Window& window) {
+    const auto& recorded = plan.target->recorded;
+    return std::holds_alternative<Scroll>(plan.step.action) && plan.target->target.role == Role::area && recorded &&
+           recorded->region == recorded->view->whole() && recorded->region != bounds(window.pixels);
+}
+
 }  // namespace
 
 bool is_in_own_title_bar(Point point, const Window& window, const std::optional<Match>& match) {
@@ -302,7 +309,7 @@ std::optional<NotYet> Guards::judge_pointer(const Round& round, const std::vecto
     const Observation& seen = *round.seen;
     permit.window = windows.front();
     Aim aim{centre(bounds(permit.window->pixels))};
-    if (plan_.target) {
+    if (plan_.target && !scrolls_a_resized_window(plan_, *permit.window)) {
         auto sighted = sight(*plan_.target, round, windows);
         if (auto* objection = std::get_if<NotYet>(&sighted)) return std::move(*objection);
         permit.window = std::get<Sighted>(sighted).window;

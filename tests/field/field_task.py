@@ -1,8 +1,8 @@
 """What a field task is made of, and its gestures as words for xdotool."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Callable, Sequence
+from typing import Callable, Mapping, Sequence
 
 Point = tuple[int, int]
 
@@ -18,6 +18,32 @@ class Gesture:
 
 
 @dataclass(frozen=True)
+class Change:
+    """How the program differs, in one replay, from what was recorded."""
+
+    variables: Mapping[str, str] = field(default_factory=dict)
+    scale: float = 1
+    # Alters the folder after the task has set it up.
+    edit: Callable[[Path], object] = lambda folder: None
+    # Makes it a trap: the replay must stop at the first step that has this text.
+    stops_at: str = ""
+
+
+def replaced(file: str, old: str, new: str) -> Callable[[Path], object]:
+    def edit(folder: Path) -> None:
+        content = (folder / file).read_bytes()
+        if old.encode() not in content:
+            raise ValueError(f"{file} has no {old!r}")
+        (folder / file).write_bytes(content.replace(old.encode(), new.encode()))
+    return edit
+
+
+DARK_GTK = Change({"GTK_THEME": "Adwaita:dark"})
+WINDOWS_QT = Change({"QT_STYLE_OVERRIDE": "Windows"})
+LARGER = Change(scale=1.5)
+
+
+@dataclass(frozen=True)
 class Task:
     name: str
     toolkit: str
@@ -27,6 +53,7 @@ class Task:
     # Reads what the program left in that folder.
     result: Callable[[Path], object]
     expected: object
+    changes: Mapping[str, Change] = field(default_factory=dict)
     short: bool = False
 
 

@@ -4,6 +4,7 @@
 import argparse
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -13,12 +14,12 @@ import time
 from collections import defaultdict
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Mapping
 
 import yaml  # type: ignore[import]
 
 from field_screen import HEIGHT, WIDTH, Screen, open_screen
-from field_task import Task
+from field_task import Change, Task
 from tasks import TASKS
 
 START_LIMIT, GESTURE_LIMIT, END_LIMIT, REPLAY_LIMIT = 120, 60, 180, 400
@@ -89,10 +90,9 @@ class Attempt:
         return None if found == self.task.expected else f"found {found!r:.300}, expected {self.task.expected!r:.300}"
 
     @contextmanager
-    def stillclick(self, log: Path, words: list[str], display: str = "") -> Iterator["subprocess.Popen[bytes]"]:
+    def stillclick(self, log: Path, words: list[str], more: Mapping[str, str]) -> Iterator["subprocess.Popen[bytes]"]:
         environment = {name: value for name, value in os.environ.items() if not name.endswith("DISPLAY")}
-        if display:
-            environment["DISPLAY"] = display
+        environment |= more
         with log.open("wb") as output, subprocess.Popen(
             [str(self.program), *words], cwd=self.folder, env=environment,
             stdin=subprocess.DEVNULL, stdout=output, stderr=output,
@@ -131,7 +131,8 @@ class Attempt:
         log = self.folder / "record.log"
         try:
             words = ["record", self.script.name, "--screen", f"{WIDTH}x{HEIGHT}", "--", *self.reset()]
-            with open_screen(self.folder) as screen, self.stillclick(log, words, screen.display) as recorder:
+            with (open_screen(self.folder) as screen,
+                  self.stillclick(log, words, {"DISPLAY": screen.display}) as recorder):
                 self.demonstrate(screen, recorder, log)
                 recorder.send_signal(signal.SIGINT)
                 with suppress(subprocess.TimeoutExpired):
@@ -146,27 +147,52 @@ class Attempt:
         if status != 0 or not self.script.exists():
             raise Failure("RECORDING FAILED", f"status {status}: {log.read_text(errors='replace')[-300:]}")
 
-    def replay(self, number: int) -> None:
-        name = f"replay-{number}"
-        report = self.folder / f"{name}.json"
+    def run_script(self, name: str, change: Change) -> int:
         self.reset()
-        with self.stillclick(self.folder / f"{name}.log", ["run", self.script.name, "--json", report.name]) as player:
+        change.edit(self.documents)
+        recorded = self.script.read_text(encoding="utf-8")
+        screen = f"screen: {{size: {round(WIDTH * change.scale)}x{round(HEIGHT * change.scale)}, scale: {change.scale}}}"
+        self.script.write_text(re.sub("^screen: .*", screen, recorded, count=1, flags=re.M), encoding="utf-8")
+        words = ["run", self.script.name, "--json", f"{name}.json"]
+        with self.stillclick(self.folder / f"{name}.log", words, change.variables) as player:
             try:
-                status = player.wait(REPLAY_LIMIT)
+                return player.wait(REPLAY_LIMIT)
             except subprocess.TimeoutExpired as error:
-                raise Failure("REPLAY FAILED", f"replay {number} had not ended after {REPLAY_LIMIT} s") from error
+                raise Failure("REPLAY FAILED", f"{name} had not ended after {REPLAY_LIMIT} s") from error
+            finally:
+                self.script.write_text(recorded, encoding="utf-8")
+
+    def replay(self, name: str, change: Change) -> None:
+        status = self.run_script(name, change)
         fault = self.fault(name)
-        if status != 0:
-            why = f"status {status}"
-            with suppress(OSError, ValueError, LookupError):
-                run = json.loads(report.read_bytes())["runs"][0]
-                why = f"{run['reason']}: {run['message']:.300}"
-            raise Failure("REPLAY FAILED", f"replay {number}, {why}")
-        if fault:
-            raise Failure("WRONG RESULT", f"replay {number} passed, but {fault}")
+        why, steps = f"status {status}", []
+        with suppress(OSError, ValueError, LookupError):
+            run = json.loads((self.folder / f"{name}.json").read_bytes())["runs"][0]
+            steps = [step["description"] for step in run["steps"]]
+            why = f"{run['reason']}: {run['message']:.300}"
+        if change.stops_at:
+            if status == 0:
+                raise Failure("FALSE PASS", name)
+            if status != 1 or [step for step in steps if change.stops_at in step][:1] != steps[-1:]:
+                raise Failure("STOPPED ELSEWHERE", f"{name}, {why}")
+        elif status != 0:
+            raise Failure("REPLAY FAILED", f"{name}, {why}")
+        elif fault:
+            raise Failure("WRONG RESULT", f"{name} passed, but {fault}")
 
 
-def try_task(program: Path, task: Task, replays: int, keep: Path | None) -> bool:
+def try_change(attempt: Attempt, name: str) -> bool:
+    failure = None
+    change = attempt.task.changes[name]
+    try:
+        attempt.replay(name, change)
+    except Failure as error:
+        failure = error
+    print(f"  {name:44}{failure or ('stopped' if change.stops_at else 'passed')}", flush=True)
+    return failure is None
+
+
+def try_task(program: Path, task: Task, replays: int, changed: bool, keep: Path | None) -> list[bool]:
     # Not under --keep: programs show the path, and one of another length could move their widgets.
     with tempfile.TemporaryDirectory(prefix="field-", dir="/tmp", ignore_cleanup_errors=True) as folder:
         attempt = Attempt(program, task, Path(folder))
@@ -174,14 +200,15 @@ def try_task(program: Path, task: Task, replays: int, keep: Path | None) -> bool
         try:
             attempt.record()
             for number in range(1, replays + 1):
-                attempt.replay(number)
+                attempt.replay(f"replay-{number}", Change())
         except Failure as error:
             failure = error
         print(f"{task.name:20}{task.toolkit:10}{picture_count(attempt.script):16}{failure or 'passed'}", flush=True)
+        passes = [failure is None] + [try_change(attempt, name) for name in task.changes if changed and not failure]
         if keep:
             shutil.rmtree(keep / task.name, ignore_errors=True)
             shutil.copytree(folder, keep / task.name, symlinks=True)
-    return failure is None
+    return passes
 
 
 def main() -> int:
@@ -191,6 +218,7 @@ def main() -> int:
     parser.add_argument("tasks", metavar="TASK", nargs="*", help=f"of {', '.join(by_name)}; all by default")
     parser.add_argument("--short", action="store_true", help="only the tasks of the short form")
     parser.add_argument("--replays", metavar="N", type=int, default=1, help="replays of each recording; 1 by default")
+    parser.add_argument("--changed", action="store_true", help="also replay under each of the task's changes")
     parser.add_argument("--keep", metavar="DIR", type=Path, help="keep each task's files in DIR/TASK")
     options = parser.parse_intermixed_args()
     if unknown := [name for name in options.tasks if name not in by_name]:
@@ -204,7 +232,8 @@ def main() -> int:
         parser.error("none of these tasks is in the short form")
 
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    passes = [try_task(Path(program), task, options.replays, options.keep) for task in chosen]
+    passes = [each for task in chosen
+              for each in try_task(Path(program), task, options.replays, options.changed, options.keep)]
     print(f"{passes.count(True)} passed, {passes.count(False)} failed")
     return 0 if all(passes) else 1
 

@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from field_task import Task, click, scroll_down, write
+from field_task import LARGER, Change, Task, click, replaced, scroll_down, write
 
 FLAGS = [
     "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
@@ -43,4 +43,10 @@ TASK = Task(
     ],
     result=result,
     expected=["EX-2043,Approved", "EX-2058,Rejected,Receipt missing,Please send a copy"],
+    changes={
+        "larger": LARGER,
+        "other-font": Change(edit=replaced("expenses.html", "Liberation Sans", "DejaVu Sans")),
+        "claim-gone": Change(edit=replaced("expenses.html", "2041 + n", "2041 + n + (n > 1)"), stops_at="EX-2043"),
+        "other-employee": Change(edit=replaced("expenses.html", "Dora Klein", "Dora Kline"), stops_at="EX-2058"),
+    },
 )

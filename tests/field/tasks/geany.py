@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from field_task import Task, click, double_click, write
+from field_task import DARK_GTK, LARGER, Change, Task, click, double_click, replaced, write
 
 SETTINGS = "[mail]\nhost = staging\nport = 25\n\n[database]\nhost = staging\nport = 5432\n"
 
@@ -33,4 +33,10 @@ TASK = Task(
     ],
     result=result,
     expected=SETTINGS.replace("staging", "live"),
+    changes={
+        "dark": DARK_GTK,
+        "larger": LARGER,
+        "one-match-less": Change(
+            edit=replaced("servers.ini", "staging\nport = 5432", "local\nport = 5432"), stops_at="In Document"),
+    },
 )

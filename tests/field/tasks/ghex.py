@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from field_task import Task, click, write
+from field_task import DARK_GTK, LARGER, Change, Task, click, replaced, write
 
 FIRMWARE = b"\x7fFW1\0\0\0\x02model=AX200\0region=EU\0debug=0\0" + bytes(range(32))
 
@@ -33,5 +33,10 @@ TASK = Task(
     ],
     result=result,
     expected=FIRMWARE.replace(b"EU", b"US"),
+    changes={
+        "dark": DARK_GTK,
+        "larger": LARGER,
+        "two-matches": Change(edit=replaced("firmware.bin", "AX200", "EU200"), stops_at="Close"),
+    },
     short=True,
 )

@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from field_task import Task, click, write
+from field_task import Change, Task, click, write
 
 FILES = ["bread.txt", "pancakes.txt", "soup.txt"]
 
@@ -53,4 +53,8 @@ TASK = Task(
         "HEAD -> portions", "Cook for four", "Signed-off-by: Mira Holt <mira@example.org>",
         "bread.txt", "soup.txt",
     ],
+    changes={
+        "one-more-file": Change(edit=lambda folder: (folder / "cake.txt").write_text("Serves six.\n")),
+        "file-unchanged": Change(edit=lambda folder: git(folder, "checkout", "--quiet", "soup.txt"), stops_at="soup.txt"),
+    },
 )

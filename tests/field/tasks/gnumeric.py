@@ -6,16 +6,20 @@ import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
-from field_task import Task, click, drag, key, write
+from field_task import DARK_GTK, LARGER, Change, Task, click, drag, key, write
 
 NAMESPACE = "http://www.gnumeric.org/v10.dtd"
 STOCK = "Washers,340\nBolts,120\nRivets,75\nHinges,18\n"
 
 
-def set_up(folder: Path) -> list[str]:
-    (folder / "stock.csv").write_text(STOCK)
+def write_book(folder: Path, rows: str) -> None:
+    (folder / "stock.csv").write_text(rows)
     environment = os.environ | {"GSETTINGS_BACKEND": "memory"}
     subprocess.run(["ssconvert", "stock.csv", "stock.gnumeric"], cwd=folder, env=environment, check=True)
+
+
+def set_up(folder: Path) -> list[str]:
+    write_book(folder, STOCK)
     return ["gnumeric", "--no-splash", str(folder / "stock.gnumeric")]
 
 
@@ -43,4 +47,9 @@ TASK = Task(
     ],
     result=result,
     expected=["Bolts", "120", "Hinges", "18", "Rivets", "90", "Washers", "340", "=sum(B1:B4)"],
+    changes={
+        "dark": DARK_GTK,
+        "larger": LARGER,
+        "row-gone": Change(edit=lambda folder: write_book(folder, STOCK.replace("Rivets", "Screws")), stops_at="Rivets"),
+    },
 )

@@ -3,7 +3,7 @@
 import struct
 from pathlib import Path
 
-from field_task import Task, click, drag
+from field_task import LARGER, WINDOWS_QT, Task, click, drag
 
 WIDTH, HEIGHT = 400, 300
 
@@ -39,4 +39,8 @@ TASK = Task(
     ],
     result=result,
     expected=[(43, 177), (209, 263)],
+    changes={
+        "other-style": WINDOWS_QT,
+        "larger": LARGER,
+    },
 )

@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.etree import ElementTree
 
-from field_task import Task, click, drag, write
+from field_task import LARGER, WINDOWS_QT, Change, Task, click, drag, replaced, write
 
 MESSAGES = {"Basket": ["Add item", "Remove item", "Total"], "Checkout": ["Address", "Pay now", "Receipt"]}
 
@@ -46,4 +46,9 @@ TASK = Task(
     ],
     result=result,
     expected={"Pay now": "Jetzt zahlen", "Receipt": "Quittung"},
+    changes={
+        "other-style": WINDOWS_QT,
+        "larger": LARGER,
+        "other-message": Change(edit=replaced("shop_de.ts", "Pay now", "Pay later"), stops_at="Checkout"),
+    },
 )

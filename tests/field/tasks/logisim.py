@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from field_task import Task, click, double_click, drag, scroll_down, write
+from field_task import Change, Task, click, double_click, drag, scroll_down, write
 
 JAR = "/usr/share/logisim/logisim.jar"
 
@@ -44,4 +44,7 @@ TASK = Task(
     ],
     result=result,
     expected=["Pin (340,130)", "XOR Gate (240,130)", "wire (240,130) (340,130)"],
+    changes={
+        "other-look": Change({"_JAVA_OPTIONS": "-Dswing.boldMetal=false"}),
+    },
 )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from field_task import Task, click, key, write
+from field_task import LARGER, WINDOWS_QT, Task, click, key, write
 
 
 def set_up(folder: Path) -> list[str]:
@@ -33,5 +33,9 @@ TASK = Task(
     ],
     result=result,
     expected=["12*sin(30)", "=", "6"],
+    changes={
+        "other-style": WINDOWS_QT,
+        "larger": LARGER,
+    },
     short=True,
 )
