@@ -1,9 +1,7 @@
 #include "recorder/proof.hpp"
 
 #include "perception/guards/checks.hpp"
-#include "perception/locator/aim.hpp"
-#include "perception/locator/find.hpp"
-#include "perception/locator/state.hpp"
+#include "perception/guards/target_in_view.hpp"
 
 namespace stillclick {
 namespace {
@@ -26,17 +24,10 @@ private:
 bool would_pass(const Description& description, const Query& query, const SharedObservation& frame, WindowId id,
                 Sensors& sensors) {
     const Window& window = *frame->window(id);
-    const View& view = frame->view(window);
-    Finding finding = find(query, view, nullptr);
-    if (finding.matches.size() != 1)
-        finding = find(query, view, pointer_to(sensors.recognizers({frame, Effort::meaning}, window)));
-    if (finding.matches.size() != 1 || !finding.doubtful.empty()) return false;
-    const Match& match = finding.matches.front();
-    const auto objection =
-        object_to_state(query, match, view, is_hovered(match, frame->scene.pointer - window.box.tl()));
-    const auto aim = aim_at(query, match, view);
-    return (!objection || objection->may_be_hover) && aim && touches(description.region, aim->point) &&
-           frame->covers(window, grown(match.label, match.label.height / 2, 0)).empty();
+    const auto found = reachable(query, frame->view(window), *sensors.recognizers({frame, Effort::meaning}, window),
+                                 frame->scene.pointer - window.box.tl());
+    return found && touches(description.region, found->aim.point) &&
+           frame->covers(window, grown(found->match.label, found->match.label.height / 2, 0)).empty();
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include "base/text.hpp"
 #include "perception/elements/match.hpp"
+#include "perception/vision/glyphs.hpp"
 
 namespace stillclick {
 namespace {
@@ -62,6 +63,10 @@ bool Captions::is_alike(const Text& text) const {
 bool Captions::may_be_unit(const Text& text) const {
     const std::string reading = reading_of(text);
     return to_utf32(reading).size() <= 3 || lowered(reading) == reading;
+}
+
+bool Captions::is_bolder(const Text& text, const Text& other) const {
+    return stroke_width(view_.ink(text.ink).coverage) > 1.3 * stroke_width(view_.ink(other.ink).coverage);
 }
 
 bool Captions::is_peer(const Text& text) const {

@@ -26,6 +26,8 @@ public:
     bool is_alike(const Text& text) const;
     /// Whether it could be the caption of another row or card: nothing in its colour or kind speaks against that.
     bool is_peer(const Text& text) const;
+    /// Whether its strokes are plainly heavier than those of the other, as a heading's are.
+    bool is_bolder(const Text& text, const Text& other) const;
     /// Whether it is written as a unit or a hint after a field is: short, or without a capital.
     bool may_be_unit(const Text& text) const;
 

@@ -133,6 +133,16 @@ std::vector<Rect> appeared_in(const Window& window, const Observation& before, c
 
 Effect shown(const Window& window, Name name) { return {Shows{{.label = name.label}}, window.id, std::move(name)}; }
 
+/// Where a text is cut off depends on the font, so only its whole words count.
+void allow_for_cut(Name& name, const ElementTree& tree) {
+    const Element* owner = tree.owner_of(name.look.box);
+    if (owner == nullptr || owner->role != Role::label || !name.text.ends_with("...") ||
+        std::ranges::count(name.text, ' ') < 2 || !std::get<Pattern>(name.label).exact())
+        return;
+    const std::string words = normalised(name.text.substr(0, name.text.size() - 3));
+    name.label = Pattern::parse(Pattern::literal(words.substr(0, words.rfind(' ') + 1)).source() + "*");
+}
+
 bool has_digit(const Effect& effect) { return effect.name->text.find_first_of("0123456789") != std::string::npos; }
 
 /// Of a whole new page, the heading and the first figures are kept. A picture survives fewer changes of look than
@@ -217,6 +227,7 @@ std::vector<Effect> texts_appeared(const Observation& before, const Observation&
                 was_elsewhere(name, before, window->id, namer.reader))
                 continue;
             if (name.text != normalised(hints.typed) && repeats_a_cell(name, *tree)) continue;
+            allow_for_cut(name, *tree);
             texts.push_back(shown(*window, std::move(name)));
             // One entry shows that a menu has opened; the others may come and go.
             if (!is_titled(*window)) break;

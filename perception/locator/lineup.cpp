@@ -40,7 +40,8 @@ public:
             const int to_next = space(own_.box, after[0]->box);
             const int to_last = space(own_.box, before[0]->box);
             if (is_tighter(to_last, to_next)) return {before};
-            if (is_tighter(to_next, to_last) || (is_field(*after[0]) && (is_row_ || is_no_wider(to_next, to_last))))
+            if (is_tighter(to_next, to_last) || (is_field(*after[0]) && (is_row_ || is_no_wider(to_next, to_last)) &&
+                                                 !may_have_captions_last(*after[0])))
                 return {after};
             return {.unclear = {after[0], before[0]}};
         }
@@ -193,6 +194,20 @@ private:
         });
     }
 
+    /// Whether the line may begin with a heading and a control, or with the place of one that has gone.
+    bool may_have_captions_last(const Match& control) const {
+        if (is_row_) return false;
+        const std::vector<const Match*> earlier = candidates_from(control.box, -1);
+        const Match& first = earlier.empty() ? control : *earlier.back();
+        const std::vector<const Text*> before = run_from(first, -1);
+        const std::vector<const Text*> after = run_from(first, 1);
+        if (before.empty() || after.empty()) return false;
+        return captions_.is_bolder(*before[0], *after[0]) ||
+               (before.size() > 1 && captions_.is_bolder(*before[1], *before[0]) &&
+                space(before[1]->box, before[0]->box) >= first.box.height + 2 * space(before[0]->box, first.box) - 2 &&
+                !is_field(first));
+    }
+
     /// Whether the caption has a better claim to the control than the one on its far side.
     Claim outbids(const Match& control, int direction, bool has_other_side) const {
         const Text* rival = first_caption(run_from(control, direction));
@@ -217,7 +232,8 @@ private:
         if (is_tighter(own_gap, rival_gap)) return direction > 0 || gaps_are_true ? Claim::yes : Claim::unclear;
         if (is_tighter(rival_gap, own_gap)) return direction < 0 || gaps_are_true ? Claim::no : Claim::unclear;
         const bool is_usual = direction > 0 && !is_alike && is_no_wider(own_gap, rival_gap) &&
-                              (is_field(control) || (!has_other_side && candidates_.size() == 1));
+                              (is_field(control) || (!has_other_side && candidates_.size() == 1)) &&
+                              !may_have_captions_last(control);
         return is_usual ? Claim::yes : Claim::unclear;
     }
 

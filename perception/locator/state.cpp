@@ -62,6 +62,10 @@ std::optional<Objection> compare_colours(const Recorded& recorded, const Match& 
                                    ? role == Role::item || role == Role::tab || role == Role::menu
                                    : is_on_selection(match, view) != is_on_selection(recorded.match, *recorded.view);
     if (is_selectable && colour_distance(was.paper, is.paper) > most_shading) return {};
+    // Which of an icon's colours stands out depends on the theme, and the toolkit has named it.
+    if (!one_theme && match.widget && !match.widget->name.empty() && !wordy(recorded.match.label) &&
+        is_grey(was.paper) && is_grey(is.paper))
+        return {};
     if (!same_signal(was, is)) return Objection{Reason::target_changed, "it has another colour", hover_differs};
     const bool has_own_fill = match.label.empty() || (match.framed && recorded.match.framed);
     if (one_theme && has_own_fill && colour_distance(was.paper, is.paper) > most_shading) {

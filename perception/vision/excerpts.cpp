@@ -116,7 +116,10 @@ private:
 bool holds_in_two_parts(const cv::Mat& coverage, const std::u32string& text, const Says& says) {
     const size_t colon = text.find(U": ");
     const size_t space = colon == std::u32string::npos ? text.rfind(U' ') : colon + 1;
-    return space != std::u32string::npos && Cutter(coverage, text, says).take_both_sides(space);
+    if (space == std::u32string::npos) return false;
+    // A key or a keyword may be set in bold.
+    const Cutter cutter(coverage, text, says);
+    return cutter.take_both_sides(space) || (text.find(U' ') < space && cutter.take_both_sides(text.find(U' ')));
 }
 
 bool holds_pieces(const cv::Mat& coverage, const std::vector<std::u32string>& pieces, const std::u32string& reading,

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "perception/guards/target_in_view.hpp"
 #include "perception/locator/backdrop.hpp"
 #include "perception/locator/placement.hpp"
 #include "perception/locator/state.hpp"
@@ -17,6 +18,14 @@ constexpr Duration focus_patience = 300ms;
 constexpr Duration before_scrolling = 700ms;
 constexpr int most_pointer_moves = 3;
 constexpr size_t most_resting_labels = 32;
+
+std::vector<NearMiss> nearest_of(std::vector<NearMiss> misses, const Query& query) {
+    constexpr size_t most_named = 5;
+    const Rect place = query.recorded ? query.recorded->region : Rect();
+    std::ranges::stable_sort(misses, {}, [&](const NearMiss& miss) { return cv::norm(gap(miss.box, place)); });
+    misses.resize(std::min(misses.size(), most_named));
+    return misses;
+}
 
 /// The wheel was turned on nothing in particular, and that point means nothing in a window of another size.
 bool scrolls_a_resized_window(const Plan& plan, const Window& window) {
@@ -110,7 +119,7 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
     const View& view = round.seen->view(window);
     const Finding& finding = sighted.finding;
     NotYet objection{{Reason::target_missing, Guard::region, describe(query.target),
-                      "no such thing in " + describe(window), on_screen(finding.misses, window)}};
+                      "no such thing in " + describe(window), on_screen(nearest_of(finding.misses, query), window)}};
     if (!finding.matches.empty() || finding.doubtful.size() > 1) {
         objection.failure.reason = Reason::target_ambiguous;
         objection.failure.seen = fmt::format("{} that fit", finding.matches.size() + finding.doubtful.size());
@@ -154,13 +163,10 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
 
 std::variant<Guards::Sighted, NotYet> Guards::sight(const Query& query, const Round& round,
                                                     const std::vector<const Window*>& windows) {
-    const bool must_think = !query.recorded;
     std::optional<Sighted> best;
     for (const Window* window : windows) {
-        const View& view = round.seen->view(*window);
-        const auto recognizers = stage_.recognizers(round, *window);
-        Finding finding = must_think && recognizers ? Finding{} : find(query, view, nullptr);
-        if (recognizers && finding.matches.size() != 1) finding = find(query, view, &*recognizers);
+        Finding finding =
+            find_cheaply(query, round.seen->view(*window), pointer_to(stage_.recognizers(round, *window)));
 
         if (best && !best->finding.matches.empty()) {
             for (Match twin : finding.matches) {
@@ -182,17 +188,15 @@ std::optional<NotYet> Guards::judge_state(const Round& round, const Window& wind
     const View& view = round.seen->view(window);
     const bool hovered = window.box.contains(round.seen->scene.pointer) &&
                          is_hovered(match, round.seen->scene.pointer - window.box.tl());
-    auto objection = object_to_state(query, match, view, hovered);
-    // The toolkit knows better than the pixels whether a widget is enabled or ticked.
-    if (!match.widget && (plan_.step.via_accessibility || (objection && round.effort != Effort::shapes) ||
-                          has_other_fill(query, match, view))) {
+    if (!match.widget && plan_.step.via_accessibility) {
         const Element* widget =
             stage_.tree(*round.seen, window).control_of(match.label.empty() ? match.box : match.label);
-        if (widget != nullptr && (widget->role != Role::label || !plan_.step.via_accessibility) &&
-            widget->role != Role::area)
-            match.widget = *widget;
-        objection = object_to_state(query, match, view, hovered);
+        if (widget != nullptr && widget->role != Role::label && widget->role != Role::area) match.widget = *widget;
     }
+    const Round asking{round.seen, has_other_fill(query, match, view) ? Effort::meaning : round.effort};
+    const auto objection = stillclick::judge_state(
+        query, match, view, hovered,
+        plan_.step.via_accessibility ? nullptr : pointer_to(stage_.recognizers(asking, window)));
     if (plan_.step.via_accessibility && !match.widget)
         return region_fails(Reason::target_missing, "it is not in an accessibility tree");
     if (!objection) return {};

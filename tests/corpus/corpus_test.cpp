@@ -6,8 +6,7 @@
 #include <sstream>
 
 #include "pairs.hpp"
-#include "perception/vision/pieces.hpp"
-#include "perception/vision/reader.hpp"
+#include "perception/guards/target_in_view.hpp"
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
 
@@ -37,33 +36,43 @@ Generator generator() {
             families("CORPUS_CHINESE_FONTS", "Noto Sans CJK SC,Noto Serif CJK SC")};
 }
 
-/// The subject's ink, and its contrast as a share of that of the theme's ordinary text.
+/// The subject in a window whose other lines show the theme's ordinary text.
 struct Seen {
-    Ink ink;
-    double strength = 0;
+    SharedView view;
+    Rect box;
     bool whole = false;  ///< whether it was one mark
 };
 
 Seen see(const Subject& subject, const Look& look) {
-    const Image image = render(subject, look);
-    const std::vector<Mark> marks = segment(image).marks;
-    Rect box;
-    for (const Mark& mark : marks) box |= mark.box;
-    Seen seen{ink_of(image, box), 1, marks.size() == 1};
-    // A signal colour is as strong as it is, whatever the theme's text does.
-    if (subject.signal == Colour())
-        seen.strength = contrast(seen.ink) / contrast({.colour = look.theme.text, .paper = look.theme.paper});
+    const Image own = render(subject, look);
+    const Image other = render({.text = "Ordinary words of the window"}, look);
+    constexpr int other_lines = 4;
+    const int pitch = other.rows + own.rows / 2;
+    const Colour& paper = look.theme.paper;
+    Image image(2 * own.rows + other_lines * pitch, std::max(own.cols, other.cols) + 2 * own.rows, CV_8UC4,
+                cv::Scalar(paper[0], paper[1], paper[2], 255));
+    const Rect place({own.rows / 2, own.rows / 2}, own.size());
+    own.copyTo(image(place));
+    for (int line = 0; line < other_lines; ++line)
+        other.copyTo(image(Rect({0, 2 * own.rows + line * pitch}, other.size())));
+    Seen seen{std::make_shared<const View>(image)};
+    const std::vector<Rect> marks = seen.view->marks_in(place);
+    for (const Rect& mark : marks) seen.box |= mark;
+    seen.whole = marks.size() == 1;
     return seen;
 }
 
-/// As the player approves a target.
 bool approved(const Pair& pair, const Seen& live, Reader& reader) {
-    if (pair.by_hand) return reader.confirms(live.ink, Pattern::parse(pair.pattern));
-    const Seen recorded = see(pair.recorded, pair.recorded_look);
-    if (!same_signal(recorded.ink, live.ink) || live.strength < 0.7 * recorded.strength) return false;
-    if (same_ink(recorded.ink, live.ink)) return true;
-    if (pair.pattern.empty()) return same_shape(recorded.ink, live.ink);
-    return reader.confirms(live.ink, Pattern::parse(pair.pattern), &recorded.ink);
+    Query query{.target = {.label = Picture{"icon.png"}}, .label = Wanted{}};
+    if (!pair.pattern.empty()) query.target.label = *(query.label->text = Pattern::parse(pair.pattern));
+    if (!pair.by_hand) {
+        const Seen recorded = see(pair.recorded, pair.recorded_look);
+        query.label->looks = {look_at(recorded.view, recorded.box)};
+        attach_recording(query, {recorded.view, match_around(*recorded.view, recorded.box).box});
+    }
+    const ElementTree tree(live.view);
+    const auto found = reachable(query, *live.view, {reader, [&]() -> auto& { return tree; }});
+    return found && overlaps(found->match.label, live.box);
 }
 
 struct Tally {
@@ -110,7 +119,8 @@ int percent_read(int count, const std::string& only = "") {
     int texts = 0;
     for (int i = 0; i < count; ++i) {
         const Pair pair = pairs.next(only);
-        const auto text = reader.read(see(pair.live, pair.live_look).ink);
+        const Seen seen = see(pair.live, pair.live_look);
+        const auto text = reader.read(seen.view->ink(seen.box));
         INFO(pair.describe());
         if (text) CHECK(*text == pair.live.text);
         if (!text && pair.live.icon.empty())

@@ -24,6 +24,12 @@ public:
         add({.role = header ? Role::item : Role::label, .name = text, .box = box, .header = header, .parent = parent});
     }
 
+    void heading(const Rect& box, const std::string& text) {
+        std::string font = plan_.font;
+        draw_label(image_, box, text, font.insert(font.rfind(' '), " Bold"));
+        add({.role = Role::label, .name = text, .box = box});
+    }
+
     void control(const Rect& box, ControlState state, int parent) {
         const bool is_field = plan_.arrangement == Arrangement::form;
         if (is_field) cv::rectangle(image_, box, cv::Scalar(255, 255, 255, 255), cv::FILLED);
@@ -138,7 +144,7 @@ DrawnLayout drawn(const LayoutPlan& plan) {
         painter.label(Rect({margin + parts.caption.x, margin}, caption_size), "Name", list, true);
         painter.label(Rect({margin + parts.detail.x, margin}, caption_size), "Amount", list, true);
     } else if (plan.has_heading) {
-        painter.label({margin, margin, 200, caption_size.height}, "Open payments", -1);
+        painter.heading({margin, margin, 200, caption_size.height}, "Open payments");
     }
     std::vector<Rect> controls;
     for (int index = 0; index < std::ssize(plan.records); ++index) {

@@ -3,11 +3,8 @@
 #include <cstdlib>
 
 #include "layout_generator.hpp"
-#include "perception/locator/aim.hpp"
-#include "perception/locator/backdrop.hpp"
+#include "perception/guards/target_in_view.hpp"
 #include "perception/locator/describe.hpp"
-#include "perception/locator/find.hpp"
-#include "perception/locator/state.hpp"
 #include "support/catch.hpp"
 
 namespace stillclick::testing {
@@ -16,21 +13,6 @@ namespace {
 unsigned setting(const char* name, unsigned otherwise) {
     const char* value = std::getenv(name);
     return value != nullptr ? static_cast<unsigned>(std::stoul(value)) : otherwise;
-}
-
-/// Where the region guard would let a click go.
-std::optional<Point> click_point(const Query& query, const DrawnLayout& layout, const Recognizers& recognizers) {
-    const View& view = *layout.view;
-    Finding finding = query.recorded ? find(query, view, nullptr) : Finding{};
-    if (finding.matches.size() != 1) finding = find(query, view, &recognizers);
-    if (finding.matches.size() != 1 || !finding.doubtful.empty()) return {};
-    Match match = finding.matches.front();
-    if (const Element* own = layout.tree->control_of(match.box); own != nullptr && has_other_fill(query, match, view))
-        match.widget = *own;
-    if (object_to_state(query, match, view, false) || is_behind_backdrop(query, match, view, recognizers.tree))
-        return {};
-    const auto aim = aim_at(query, match, view);
-    return aim ? std::optional(aim->point) : std::nullopt;
 }
 
 bool is_proven_absent(Query query, const DrawnLayout& layout, const Recognizers& recognizers) {
@@ -87,14 +69,14 @@ TEST_CASE("In random layouts a caption's own control is taken, or none") {
                                               describe(query.target), describe(plan));
         INFO(about);
 
-        const std::optional<Point> point = click_point(query, layout, recognizers);
+        const auto found = reachable(query, *layout.view, recognizers);
         // Pixels do not tell that an empty field is disabled. `fill` finds that out by the focus.
         const bool looks_alive =
             state == ControlState::there ||
             (state == ControlState::disabled && plan.arrangement == Arrangement::form && !plan.has_tree);
-        const bool is_right = !point || (looks_alive && layout.controls[place()].contains(*point));
+        const bool is_right = !found || (looks_alive && layout.controls[place()].contains(found->aim.point));
         CHECK(is_right);
-        if (point || state != ControlState::there) continue;
+        if (found || state != ControlState::there) continue;
         ++refusals;
         fmt::print("refused: {}\n", about);
         if (!is_recorded) CHECK_FALSE(is_proven_absent(query, layout, recognizers));
