@@ -15,6 +15,7 @@ public:
     explicit ElementTree(SharedView view, std::vector<Widget> widgets = {});
 
     const View& view() const { return *view_; }
+    const SharedView& shared_view() const { return view_; }
     const std::vector<Widget>& widgets() const { return widgets_; }
     const std::vector<Element>& elements() const { return elements_; }
     bool is_accessible() const { return !widgets_.empty(); }

@@ -4,7 +4,7 @@
 #include "perception/locator/belonging.hpp"
 #include "perception/locator/find.hpp"
 #include "perception/locator/headings.hpp"
-#include "perception/vision/colour.hpp"
+#include "perception/locator/own_texts.hpp"
 
 namespace stillclick {
 namespace {
@@ -50,7 +50,7 @@ public:
         if (element_) add_column();
         if (anchors_.empty() && element_) add_identifier();
         if (anchors_.empty() && has_restyled_twin()) prefer_own_caption();
-        if (anchors_.empty()) add_lone_row();
+        if (anchors_.empty()) add_lone_record();
         if (target_.role == Role::area && !is_unique(anchors_)) add_title();
         if (!is_unique(anchors_)) add_role();
         if (!is_unique(anchors_) && element_) add_own_name();
@@ -64,6 +64,7 @@ public:
             prefer_own_caption();
         if (!is_unique(anchors_)) prefer_own_caption();
         if (!is_unique(anchors_)) add_count();
+        if (target_.role == Role::text && anchors_.size() == 1 && !belongs_with(anchors_)) add_text_below();
         auto made = proven(anchors_);
         if (made && !anchors_.empty()) made->noted.belongs = belongs_with(anchors_);
         return made;
@@ -190,6 +191,19 @@ private:
         }
     }
 
+    /// Where a field's caption may be the text above it or the one below, it is bound to both.
+    void add_text_below() {
+        const Rect& above = anchors_[0].look.box;
+        if (above.br().y > match_.box.y) return;
+        const auto is_below = [&](const Rect& mark) {
+            const Point apart = gap(mark, match_.box);
+            return wordy(mark) && mark.y > match_.box.y && apart.x == 0 && apart.y <= gap(above, match_.box).y + 4;
+        };
+        for (const Name& name : named(neighbours(is_below))) {
+            if (anchors_.size() == 1 && name.is_text() && is_unique({anchors_[0], name})) anchors_.push_back(name);
+        }
+    }
+
     void add_role() {
         if (target_.role || (!match_.framed && !element_)) return;
         const size_t twins = search(anchors_).matches.size();
@@ -256,32 +270,18 @@ private:
         target_.under.reset();
     }
 
-    /// A button after a text may be that of a row which happens to be the only one. Those along the window's top and
+    /// A button may be that of a row or a card which happens to be the only one. Those along the window's top and
     /// bottom are of a bar.
-    void add_lone_row() {
+    void add_lone_record() {
         const bool is_button = element_ ? element_->role == Role::button : match_.framed;
         const Rect middle = grown(view_.whole(), 0, -2 * view_.line_height());
         if (!is_button || !label_ || !is_unique({}) || sight_.tree->around(match_.box, Container::bar) != nullptr)
             return;
         const auto is_off_its_row = [&](const Mark& mark) { return wordy(mark.box) && !in_row(mark.box, match_.box); };
         if (!encloses(middle, match_.box) && std::ranges::any_of(view_.layout().marks, is_off_its_row)) return;
-        const Rect within = container();
-        std::vector<Rect> texts;
-        for (const Element* each : sight_.tree->within(within)) {
-            if (!in_row(each->box, match_.box) || each->box.x >= match_.box.x) continue;
-            if (each->role == Role::text || each->role == Role::combobox) return;
-            const bool is_text = each->role == Role::label && (each->accessible ? each->spelled : wordy(each->label));
-            const auto panel = view_.panel_around(each->label);
-            const bool is_apart =
-                (panel && !encloses(panel->box, match_.box)) ||
-                colour_distance(view_.ink(each->label).paper,
-                                view_.main_colour(Rect(match_.box.x - 4, match_.box.y, 3, match_.box.height) &
-                                                  view_.whole())) > smooth_step;
-            const bool is_level = 3 * std::abs(centre(each->label).y - centre(match_.label).y) <= each->label.height;
-            if (is_text && is_level && !is_apart && !overlaps_any(sight_.live, each->label))
-                texts.push_back(each->label);
-        }
-        std::ranges::sort(texts, {}, &Rect::x);
+        std::vector<Rect> texts = texts_of_row(match_, container(), *sight_.tree);
+        if (texts.empty()) texts = texts_of_card(match_, *sight_.tree);
+        std::erase_if(texts, [&](const Rect& text) { return overlaps_any(sight_.live, text); });
         for (const Name& name : named(texts)) {
             if (!name.is_text() || !is_unique({name}) || !belongs_with({name})) continue;
             anchors_ = {name};

@@ -3,10 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <opencv2/imgproc.hpp>
-
-#include "perception/elements/fitting.hpp"
-#include "support/drawing.hpp"
+#include <array>
 
 namespace stillclick::testing {
 namespace {
@@ -14,63 +11,6 @@ namespace {
 constexpr int margin = 16;
 const Size caption_size{96, 22};
 const Size control_size{84, 30};
-
-class Painter {
-public:
-    Painter(const LayoutPlan& plan, Size size) : plan_(plan), image_(size, CV_8UC4, cv::Scalar(240, 240, 240, 255)) {}
-
-    void label(const Rect& box, const std::string& text, int parent, bool header = false) {
-        draw_label(image_, box, text, plan_.font);
-        add({.role = header ? Role::item : Role::label, .name = text, .box = box, .header = header, .parent = parent});
-    }
-
-    void heading(const Rect& box, const std::string& text) {
-        std::string font = plan_.font;
-        draw_label(image_, box, text, font.insert(font.rfind(' '), " Bold"));
-        add({.role = Role::label, .name = text, .box = box});
-    }
-
-    void control(const Rect& box, ControlState state, int parent) {
-        const bool is_field = plan_.arrangement == Arrangement::form;
-        if (is_field) cv::rectangle(image_, box, cv::Scalar(255, 255, 255, 255), cv::FILLED);
-        draw_button(image_, box, is_field ? "" : "Pay", plan_.font);
-        if (state == ControlState::disabled) image_(box).convertTo(image_(box), -1, 0.4, 144);
-        add({.role = is_field ? Role::text : Role::button,
-             .name = is_field ? "" : "Pay",
-             .box = box,
-             .enabled = state != ControlState::disabled,
-             .parent = parent});
-    }
-
-    int container(const Rect& box, Container kind, int parent) {
-        return add({.box = box, .container = kind, .parent = parent});
-    }
-    void frame(const Rect& box) { cv::rectangle(image_, box, cv::Scalar(150, 150, 150, 255)); }
-
-    void backdrop() {
-        image_.convertTo(image_, -1, 0.5);
-        const Rect dialog(image_.cols - 150, image_.rows - 44, 140, 36);
-        cv::rectangle(image_, dialog, cv::Scalar(255, 255, 255, 255), cv::FILLED);
-        label(grown(dialog, -10, -6), "Session expired", container(bounds(image_), Container::group, -1));
-    }
-
-    DrawnLayout finish(std::vector<Rect> controls) {
-        const auto view = std::make_shared<const View>(image_);
-        if (!plan_.has_tree) widgets_.clear();
-        return {std::make_shared<const ElementTree>(view, fitted(widgets_, *view)), view, std::move(controls)};
-    }
-
-private:
-    int add(Widget widget) {
-        widget.handle = std::to_string(widgets_.size());
-        widgets_.push_back(std::move(widget));
-        return static_cast<int>(widgets_.size()) - 1;
-    }
-
-    const LayoutPlan& plan_;
-    Image image_;
-    std::vector<Widget> widgets_;
-};
 
 /// The places in one record, from its top left corner.
 struct Parts {
@@ -130,39 +70,45 @@ LayoutPlan random_layout(std::mt19937& random) {
     return plan;
 }
 
-DrawnLayout drawn(const LayoutPlan& plan) {
+Sketch sketch_of(const LayoutPlan& plan) {
+    using enum Sketch::Kind;
     const Parts parts = parts_of(plan);
     const Size pitch = parts.size + Size(plan.outer_gap, plan.outer_gap);
     const int lines = (static_cast<int>(plan.records.size()) + plan.columns - 1) / plan.columns;
     const bool is_table = plan.arrangement == Arrangement::table;
     const int top = margin + (plan.has_heading || is_table ? caption_size.height + plan.outer_gap : 0);
     const Rect content(margin, top, plan.columns * pitch.width, lines * pitch.height);
-    Painter painter(plan, {std::max(320, content.br().x + margin), content.br().y + 80});
+    Sketch sketch{{std::max(320, content.br().x + margin), content.br().y + 80}};
+    const auto add = [&](Sketch::Part part) {
+        sketch.parts.push_back(std::move(part));
+        return static_cast<int>(sketch.parts.size()) - 1;
+    };
 
-    const int list = is_table ? painter.container(content | Rect(margin, margin, 1, 1), Container::list, -1) : -1;
+    const int table = is_table ? add({list, content | Rect(margin, margin, 1, 1)}) : -1;
     if (is_table) {
-        painter.label(Rect({margin + parts.caption.x, margin}, caption_size), "Name", list, true);
-        painter.label(Rect({margin + parts.detail.x, margin}, caption_size), "Amount", list, true);
+        add({column_heading, Rect({margin + parts.caption.x, margin}, caption_size), "Name", table});
+        add({column_heading, Rect({margin + parts.detail.x, margin}, caption_size), "Amount", table});
     } else if (plan.has_heading) {
-        painter.heading({margin, margin, 200, caption_size.height}, "Open payments");
+        add({heading, {margin, margin, 200, caption_size.height}, "Open payments"});
     }
-    std::vector<Rect> controls;
     for (int index = 0; index < std::ssize(plan.records); ++index) {
-        const Record& record = plan.records[index];
+        const Record& each = plan.records[index];
         const Point corner =
             content.tl() + Point(index % plan.columns * pitch.width, index / plan.columns * pitch.height);
         const Rect box(corner, parts.size);
-        if (plan.arrangement == Arrangement::cards) painter.frame(box);
-        const int parent =
-            plan.tree_has_records ? painter.container(box, is_table ? Container::row : Container::group, list) : list;
-        painter.label(parts.caption + corner, record.caption, parent);
-        if (!record.detail.empty()) painter.label(parts.detail + corner, record.detail, parent);
-        controls.push_back(parts.control + corner);
-        if (record.state != ControlState::gone) painter.control(controls.back(), record.state, parent);
+        if (plan.arrangement == Arrangement::cards) add({card, box, "", table});
+        const int parent = plan.tree_has_records ? add({record, box, "", table}) : table;
+        add({label, parts.caption + corner, each.caption, parent});
+        if (!each.detail.empty()) add({label, parts.detail + corner, each.detail, parent});
+        sketch.controls.push_back(parts.control + corner);
+        if (each.state == ControlState::gone) continue;
+        const bool is_field = plan.arrangement == Arrangement::form;
+        add({is_field ? field : button, sketch.controls.back(), is_field ? "" : "Pay", parent,
+             each.state != ControlState::disabled});
     }
-    if (plan.has_status) painter.label({margin, content.br().y, 120, caption_size.height}, "Ready", -1);
-    if (std::ranges::count(plan.records, ControlState::covered, &Record::state) > 0) painter.backdrop();
-    return painter.finish(std::move(controls));
+    if (plan.has_status) add({label, {margin, content.br().y, 120, caption_size.height}, "Ready"});
+    sketch.is_dimmed = std::ranges::count(plan.records, ControlState::covered, &Record::state) > 0;
+    return sketch;
 }
 
 std::string describe(const LayoutPlan& plan) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <random>
+#include <string>
+#include <vector>
 
-#include "perception/elements/element_tree.hpp"
+#include "base/geometry.hpp"
 
 namespace stillclick::testing {
 
@@ -32,14 +34,25 @@ struct LayoutPlan {
     bool tree_has_records;  ///< or else it is flat, as that of a grid is
 };
 
-struct DrawnLayout {
-    SharedTree tree;
-    SharedView view;
+/// The widgets of a layout in their places, each after its parent.
+struct Sketch {
+    enum class Kind { label, heading, column_heading, button, field, card, record, list };
+    struct Part {
+        Kind kind;
+        Rect box;
+        std::string text;
+        int parent = -1;
+        bool enabled = true;
+    };
+
+    Size size;
+    std::vector<Part> parts;
     std::vector<Rect> controls;  ///< by record
+    bool is_dimmed = false;      ///< by a backdrop, with a message on it
 };
 
 LayoutPlan random_layout(std::mt19937& random);
-DrawnLayout drawn(const LayoutPlan& plan);
+Sketch sketch_of(const LayoutPlan& plan);
 std::string describe(const LayoutPlan& plan);
 
 }  // namespace stillclick::testing

@@ -1,88 +1,39 @@
-#include <fmt/core.h>
-
-#include <cstdlib>
-
-#include "layout_generator.hpp"
+#include "layout_painter.hpp"
+#include "layout_trial.hpp"
 #include "perception/guards/target_in_view.hpp"
 #include "perception/locator/describe.hpp"
 #include "support/catch.hpp"
 
 namespace stillclick::testing {
-namespace {
 
-unsigned setting(const char* name, unsigned otherwise) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? static_cast<unsigned>(std::stoul(value)) : otherwise;
-}
+TEST_CASE("In random layouts a caption's own control is taken, or none") { try_layouts(painted, 200); }
 
-bool is_proven_absent(Query query, const DrawnLayout& layout, const Recognizers& recognizers) {
-    query.doubts_all = true;
-    const Finding finding = find(query, *layout.view, &recognizers);
-    return finding.matches.empty() && finding.doubtful.empty();
-}
-
-Query written(const LayoutPlan& plan, const std::string& caption) {
-    Query query{{.near = {Pattern::literal(caption)}}, {}, {{Pattern::literal(caption)}}};
-    if (plan.arrangement == Arrangement::form) {
-        query.target.role = Role::text;
-    } else {
-        query.target.label = Pattern::literal("Pay");
-        query.label = Wanted{Pattern::literal("Pay")};
-    }
-    return query;
-}
-
-Query recorded(const LayoutPlan& plan, size_t record, Reader& reader) {
-    const DrawnLayout layout = drawn(plan);
-    const Point point = centre(layout.controls[record]);
-    const Subject subject = subject_at(*layout.tree, point, false);
-    return describe_subject({layout.view, layout.tree}, subject, point, Namer{reader}).query(layout.view, {});
-}
-
-}  // namespace
-
-TEST_CASE("In random layouts a caption's own control is taken, or none") {
-    const unsigned first = setting("LAYOUT_SEED", 1);
-    const unsigned cases = setting("LAYOUT_CASES", 200);
+TEST_CASE("A button that was recorded on the only card is not taken on another") {
+    const bool has_tree = GENERATE(false, true);
+    LayoutPlan plan{Arrangement::cards,
+                    CaptionSide::above,
+                    {{"Birch Lane"}},
+                    1,
+                    8,
+                    12,
+                    "DejaVu Sans 13px",
+                    true,
+                    false,
+                    has_tree,
+                    true};
     Reader reader;
-    unsigned refusals = 0;
-    for (unsigned seed = first; seed < first + cases; ++seed) {
-        std::mt19937 random(seed);
-        LayoutPlan plan = random_layout(random);
-        const bool is_recorded = random() % 2 == 0;
-        const std::string caption = plan.records[0].caption;
-        std::shuffle(plan.records.begin(), plan.records.end(), random);
-        const auto place = [&] {
-            return std::ranges::find(plan.records, caption, &Record::caption) - plan.records.begin();
-        };
-        const Query query = is_recorded ? recorded(plan, place(), reader) : written(plan, caption);
-
-        std::shuffle(plan.records.begin(), plan.records.end(), random);
-        if (random() % 4 == 0) plan.records[random() % plan.records.size()].state = ControlState::gone;
-        constexpr std::array states{ControlState::there,  ControlState::there, ControlState::there,
-                                    ControlState::gone,   ControlState::gone,  ControlState::disabled,
-                                    ControlState::covered};
-        const ControlState state = plan.records[place()].state = states.at(random() % states.size());
-        const DrawnLayout layout = drawn(plan);
-        const Recognizers recognizers{reader, [&]() -> auto& { return *layout.tree; }};
-        const std::string about = fmt::format("seed {}, {} {} in {}", seed, is_recorded ? "recorded" : "written",
-                                              describe(query.target), describe(plan));
-        INFO(about);
-
-        const auto found = reachable(query, *layout.view, recognizers);
-        // Pixels do not tell that an empty field is disabled. `fill` finds that out by the focus.
-        const bool looks_alive =
-            state == ControlState::there ||
-            (state == ControlState::disabled && plan.arrangement == Arrangement::form && !plan.has_tree);
-        const bool is_right = !found || (looks_alive && layout.controls[place()].contains(found->aim.point));
-        CHECK(is_right);
-        if (found || state != ControlState::there) continue;
-        ++refusals;
-        fmt::print("refused: {}\n", about);
-        if (!is_recorded) CHECK_FALSE(is_proven_absent(query, layout, recognizers));
-    }
-    fmt::print("{} of {} cases were refused needlessly\n", refusals, cases);
-    CHECK(50 * refusals <= cases);
+    const SharedTree recorded = painted(plan);
+    const Point point = centre(sketch_of(plan).controls[0]);
+    const Query query =
+        describe_subject({recorded->shared_view(), recorded}, subject_at(*recorded, point, false), point, Namer{reader})
+            .query(recorded->shared_view(), {});
+    const auto is_taken = [&] {
+        const SharedTree tree = painted(plan);
+        return reachable(query, tree->view(), {reader, [&]() -> auto& { return *tree; }}).has_value();
+    };
+    CHECK(is_taken());
+    plan.records[0].caption = "Elm Court";
+    CHECK_FALSE(is_taken());
 }
 
 }  // namespace stillclick::testing
