@@ -77,7 +77,9 @@ public:
             if (may_be_it && !is_unread(probe_.title.source()))
                 return {.seen = describe(*window) + ", which may be it"};
         }
-        return open.empty() ? CheckResult{.holds = true} : CheckResult{.seen = describe(*open[0]) + " still open"};
+        if (!open.empty()) return {.seen = describe(*open[0]) + " still open"};
+        if (may_be_in_an_unseen_frame()) return {.seen = "its title, or text that may be that, on the screen"};
+        return {.holds = true};
     }
 
     CheckResult operator()(const LooksLike& check) const {
@@ -107,6 +109,20 @@ public:
     }
 
 private:
+    /// Not every frame can be told from pixels. Unless this one has been, its title must be nowhere to be read.
+    bool may_be_in_an_unseen_frame() const {
+        const auto is_its_title = [&](const std::string& title) { return probe_.title.matches(title); };
+        if (std::ranges::any_of(sensors_.inferred_titles, is_its_title)) return false;
+        const Query title{.target = {.label = probe_.title}, .label = Wanted{probe_.title}, .doubts_all = true};
+        return std::ranges::any_of(seen_.app_windows(), [&](const Window* window) {
+            if (!window->inferred) return false;
+            const auto recognizers = sensors_.recognizers(round_, *window);
+            if (!recognizers) return true;
+            const Finding finding = find(title, seen_.view(*window), &*recognizers);
+            return !finding.matches.empty() || !finding.doubtful.empty();
+        });
+    }
+
     std::vector<const Window*> titled() const {
         auto windows = seen_.app_windows();
         std::erase_if(windows, [&](const Window* w) { return !is_titled(*w) || !probe_.title.matches(w->title); });

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "perception/elements/observation.hpp"
 #include "perception/locator/labels.hpp"
 #include "platform/external.hpp"
@@ -34,7 +36,8 @@ public:
                            [this, &seen = *round.seen, &window]() -> auto& { return tree(seen, window); }};
     }
 
-    External outside;  ///< how commands are run, and where files are looked for
+    External outside;                       ///< how commands are run, and where files are looked for
+    std::set<std::string> inferred_titles;  ///< of the windows that have been told from pixels so far
 };
 
 inline const Recognizers* pointer_to(const std::optional<Recognizers>& recognizers) {

@@ -81,6 +81,11 @@ void ActionExecutor::await_delivery() {
     if (!input_.delivered(call_.deadline())) app_does_not("the desktop to take the input");
 }
 
+void ActionExecutor::await_handling(const Permit& permit) {
+    await_delivery();
+    if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(permit.window->id, call_.deadline());
+}
+
 void ActionExecutor::hold(const Modifiers& modifiers, bool down) {
     for (const std::string& key : modifiers.keys()) input_.key(key, down);
 }
@@ -134,8 +139,7 @@ Permit ActionExecutor::hold_key(const Press& press) {
 
 /// Drag and drop is a conversation within the app, which must have had its say at each stop.
 void ActionExecutor::let_app_follow(const Permit& permit) {
-    await_delivery();
-    if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(permit.window->id, call_.deadline());
+    await_handling(permit);
     stage_.settle(20ms);
     if (stop_requested()) throw Stopped();
 }
@@ -305,8 +309,7 @@ Permit ActionExecutor::with_clipboard(const std::string& text, const std::functi
 }
 
 void ActionExecutor::await_focus(const Permit& permit) {
-    await_delivery();
-    if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(permit.window->id, call_.deadline());
+    await_handling(permit);
     stage_.until(call_, [&](const Round& round) -> std::optional<NotYet> {
         const Window* window = round.seen->window(permit.window->id);
         if (window != nullptr &&
@@ -317,8 +320,7 @@ void ActionExecutor::await_focus(const Permit& permit) {
 }
 
 void ActionExecutor::read_back(const Permit& permit, const std::string& text, bool is_secret) {
-    await_delivery();
-    if (stage_.desktop.windows != nullptr) stage_.desktop.windows->caught_up(permit.window->id, call_.deadline());
+    await_handling(permit);
     stage_.observer.look();
     stage_.settle(20ms);
     stage_.until(call_, [&](const Round& round) -> std::optional<NotYet> {

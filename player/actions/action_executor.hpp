@@ -43,6 +43,7 @@ private:
     void type_on(const Permit& permit, std::u32string_view text);
     void keys_on(const Permit& permit, const std::function<void()>& send);
     void await_delivery();
+    void await_handling(const Permit& permit);
     void let_app_follow(const Permit& permit);
     void follow_drop_target(Permit& permit);
     void await_focus(const Permit& permit);

@@ -83,6 +83,9 @@ void Stage::keep_trying(Call& call, const std::function<std::optional<NotYet>(co
         heed_stop();
         const auto ending = desktop.app.ended();
         Round round{observer.look(), Effort::shapes};
+        for (const Window& window : round.seen->scene.windows) {
+            if (window.inferred && window.kind != WindowKind::screen) inferred_titles.insert(window.title);
+        }
         const Instant began = now();
         if (began >= think_at) round.effort = Effort::meaning;
         if (began >= call.deadline()) round.effort = Effort::last;

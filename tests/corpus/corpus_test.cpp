@@ -166,6 +166,16 @@ TEST_CASE("A lookalike is not approved in a font that the machine lacks", "[fore
            "</rejectfont></selectfont></fontconfig>";
     setenv("FONTCONFIG_FILE", (scratch / "fonts.conf").c_str(), 1);
     const Tally tally = judge(pairs, count() / 4);
+    Reader reader;
+    for (const auto& [shown, wanted] : {std::pair("O", "0"), {"0", "O"}, {"l", "1"}, {"I", "1"}}) {
+        for (const char* font : {"DejaVu Sans", "Liberation Sans", "Cantarell"}) {
+            Pair pair = Generator(pairs).next();
+            pair = {.live = {.text = shown}, .live_look = pair.live_look, .pattern = wanted, .by_hand = true};
+            pair.live_look.font = font;
+            CAPTURE(shown, font);
+            CHECK_FALSE(approved(pair, see(pair.live, pair.live_look), reader));
+        }
+    }
     unsetenv("FONTCONFIG_FILE");
     CHECK(tally.accepted == 0);
     CHECK(tally.refused * 2 <= tally.same);

@@ -39,4 +39,5 @@ TASK = Task(
         "one-match-less": Change(
             edit=replaced("servers.ini", "staging\nport = 5432", "local\nport = 5432"), stops_at="In Document"),
     },
+    short=True,
 )

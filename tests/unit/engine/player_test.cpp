@@ -275,6 +275,29 @@ TEST_CASE("A word of progress is not checked, however long it stood") {
     CHECK(Saver({}).replay(silent).status == Status::passed);
 }
 
+TEST_CASE("A click waits for the backdrop of a dialog within the window, which outlasts its pixels") {
+    struct Page : FakeDesktop {
+        Page() {
+            const auto close = [this] {
+                windows.front().items[0].text = "Saved order 7";
+                is_blocked = true;
+                after(40ms, [this] { is_blocked = false; });
+            };
+            const auto open = [this] { windows.front().items[0].text = is_blocked ? "Saved order 7" : "Late orders"; };
+            windows.push_back({1,
+                               "Page",
+                               {50, 50, 300, 200},
+                               {{"Save order 7?", {10, 10, 200, 24}},
+                                {"Yes", {10, 80, 70, 34}, close},
+                                {"Late", {110, 80, 70, 34}, open}}});
+        }
+        bool is_blocked = false;
+    };
+    Recording saved = Page().record_clicks({{95, 147}, {195, 147}});
+    saved.script.steps.at(0).context = {Shows{{.label = Pattern::literal("Save order 7?")}}};
+    CHECK(Page().replay(saved).status == Status::passed);
+}
+
 TEST_CASE("The first input waits for a start that has not yet come to the recorded screen") {
     const auto start = [](Saver& app) {
         app.say("Welcome back");
