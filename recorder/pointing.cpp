@@ -1,6 +1,7 @@
 #include "recorder/pointing.hpp"
 
 #include <opencv2/imgproc.hpp>
+#include <ranges>
 #include "perception/vision/colour.hpp"
 #include "perception/vision/compare.hpp"
 
@@ -71,6 +72,15 @@ bool differs_by_hover(const Episode& episode, const Observation& earlier, const 
            has_ink(old_view) == has_ink(view) && std::ranges::all_of(view.layout().marks, stayed);
 }
 
+SharedObservation last_uncovered(const Timeline& timeline, WindowId id, Instant since, Instant until) {
+    for (const SharedObservation& frame : std::views::reverse(timeline.frames())) {
+        if (frame->at <= since) break;
+        if (frame->at >= until || !frame->views.contains(id)) continue;
+        if (frame->covers(*frame->window(id), frame->views.at(id)->whole()).empty()) return frame;
+    }
+    return nullptr;
+}
+
 /// Whether all that has changed around the point is centred on it, as the outline of a brush is.
 bool draws_a_cursor(const View& without, const View& with, Point point) {
     const auto surface = without.panel_around({point, Size(1, 1)});
@@ -125,10 +135,13 @@ std::optional<Pointing> pointing_at(const Episode& episode, Point point, Instant
     if (!can_stand_in(episode, *clean, *pressed, *window, match)) {
         // Hover may upset how the marks are cut. Text under the pointer that is not what it was is no hover.
         const bool is_text = wordy(match.label) && match.label.height < 3 * pressed->view(*window).line_height() / 2;
-        const auto then = clean->views.find(window->id);
-        const bool is_cursor = !pointing.subject.element && then != clean->views.end() &&
-                               draws_a_cursor(*then->second, pressed->view(*window), inside);
-        if (!is_cursor && (is_text || !differs_by_hover(episode, *clean, *pressed, *window, inside))) return pointing;
+        if (is_text || !differs_by_hover(episode, *clean, *pressed, *window, inside)) {
+            const SharedObservation bare = last_uncovered(timeline, window->id, since, entered);
+            if (!bare || pointing.subject.element ||
+                !draws_a_cursor(*bare->views.at(window->id), pressed->view(*window), inside))
+                return pointing;
+            return Pointing{at, bare, bare->window(window->id), subject_in(*bare), inside, pointing.on_screen};
+        }
         return Pointing{at, clean, clean->window(window->id), subject_in(*clean), inside, pointing.on_screen};
     }
 

@@ -64,7 +64,7 @@ public:
             prefer_own_caption();
         if (!is_unique(anchors_)) prefer_own_caption();
         if (!is_unique(anchors_)) add_count();
-        if (target_.role == Role::text && anchors_.size() == 1 && !belongs_with(anchors_)) add_text_below();
+        if (target_.role != Role::area && !anchors_.empty() && !belongs_with(anchors_)) add_text_below();
         auto made = proven(anchors_);
         if (made && !anchors_.empty()) made->noted.belongs = belongs_with(anchors_);
         return made;
@@ -126,7 +126,8 @@ private:
         std::erase_if(marks, [&](const Rect& mark) {
             const bool inside = label_ ? mark == match_.label : overlaps(mark, match_.box);
             const auto moves = [&](const Rect& area) { return !caret_sized(area) && overlaps(area, mark); };
-            return inside || mark.height < 5 || std::ranges::any_of(sight_.live, moves) || !test(mark);
+            return inside || mark.height < 5 || (mark.width < 3 && mark.height > 3 * view_.line_height() / 2) ||
+                   std::ranges::any_of(sight_.live, moves) || !test(mark);
         });
         std::ranges::sort(marks, {}, [&](const Rect& mark) { return cv::norm(gap(mark, match_.box)); });
         marks.resize(std::min(marks.size(), most_anchors_tried));
@@ -191,17 +192,19 @@ private:
         }
     }
 
-    /// Where a field's caption may be the text above it or the one below, it is bound to both.
+    /// Where its caption may be the text above it or the one below, it is bound to both.
     void add_text_below() {
-        const Rect& above = anchors_[0].look.box;
-        if (above.br().y > match_.box.y) return;
+        const Rect above = anchors_[0].look.box;
+        if (above.empty() || above.br().y > match_.box.y) return;
         const auto is_below = [&](const Rect& mark) {
             const Point apart = gap(mark, match_.box);
-            return wordy(mark) && mark.y > match_.box.y && apart.x == 0 && apart.y <= gap(above, match_.box).y + 4;
+            return wordy(mark) && mark.y > match_.box.y && apart.x == 0 &&
+                   apart.y <= gap(above, match_.box).y + mark.height;
         };
-        for (const Name& name : named(neighbours(is_below))) {
-            if (anchors_.size() == 1 && name.is_text() && is_unique({anchors_[0], name})) anchors_.push_back(name);
-        }
+        const std::vector<Name> below = named(neighbours(is_below));
+        if (below.empty() || std::ranges::count(anchors_, below[0].label, &Name::label) > 0) return;
+        anchors_.push_back(below[0]);
+        if (!is_unique(anchors_)) anchors_.pop_back();
     }
 
     void add_role() {
@@ -235,10 +238,12 @@ private:
         std::vector<Name> names =
             named(neighbours([&](const Rect& mark) { return is_in_reach(mark) && !match_around(view_, mark).framed; }));
         std::ranges::stable_sort(names, {}, [&](const Name& name) {
-            return std::pair(view_.marks_like(name.look.ink).size() > 1, !starts_with_letter(name.text));
+            return std::tuple(!name.is_text(), view_.marks_like(name.look.ink).size() > 1,
+                              !starts_with_letter(name.text));
         });
-        const auto own = std::ranges::find_if(
-            names, [&](const Name& name) { return name.is_text() && is_unique({name}) && belongs_with({name}); });
+        const auto own = std::ranges::find_if(names, [&](const Name& name) {
+            return (name.is_text() || wordy(name.look.box)) && is_unique({name}) && belongs_with({name});
+        });
         if (own != names.end()) anchors_ = {*own};
     }
 

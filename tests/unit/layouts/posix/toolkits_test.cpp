@@ -48,7 +48,7 @@ public:
 
 private:
     Scratch files_;
-    std::unique_ptr<Session> session_ = open_session({.screen = {.size = {1400, 1400}}});
+    std::unique_ptr<Session> session_ = open_session({.screen = {.size = {1300, 1700}}});
     Desktop desktop_;
     int count_ = 0;
 };
