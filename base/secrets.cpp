@@ -1,5 +1,7 @@
 #include "base/secrets.hpp"
 
+#include <openssl/evp.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -125,6 +127,20 @@ bool is_telling(std::string_view part) {
            std::ranges::adjacent_find(core, is_odd) != core.end();
 }
 
+/// The characters of base64 that depend on the secret alone, for each of the three places in a group where it may
+/// begin.
+std::vector<std::string> in_base64(const std::string& secret) {
+    std::vector<std::string> forms;
+    for (size_t offset = 0; offset < 3 && secret.size() >= shortest_part; ++offset) {
+        std::vector<unsigned char> bytes(offset);
+        bytes.insert(bytes.end(), secret.begin(), secret.end());
+        std::vector<unsigned char> encoded(4 * (bytes.size() + 2) / 3 + 1);
+        EVP_EncodeBlock(encoded.data(), bytes.data(), static_cast<int>(bytes.size()));
+        forms.emplace_back(&encoded[(8 * offset + 5) / 6], &encoded[8 * bytes.size() / 6]);
+    }
+    return forms;
+}
+
 /// A text, and which of its bytes are to be masked.
 class Masking {
 public:
@@ -135,6 +151,12 @@ public:
         if (text_.find_first_of("%+") != std::string_view::npos) hide_in(decoded(text_, url_escape), secrets);
         if (text_.find('\\') != std::string_view::npos) hide_in(decoded(text_, backslash_escape), secrets);
         if (text_.find('&') != std::string_view::npos) hide_in(decoded(text_, html_escape), secrets);
+        for (const std::string& secret : secrets) {
+            for (const std::string& form : in_base64(secret)) {
+                for (size_t at = text_.find(form); at != std::string_view::npos; at = text_.find(form, at + 1))
+                    std::fill_n(hidden_.begin() + static_cast<ptrdiff_t>(at), form.size(), true);
+            }
+        }
     }
 
     void hide_misread(const std::vector<std::string>& secrets) {

@@ -10,7 +10,7 @@ endfunction()
 
 layer(base)
 target_link_libraries(base PUBLIC opencv fmt::fmt Threads::Threads PRIVATE spdlog::spdlog)
-link_packages(base spng libdeflate libxxhash libutf8proc)
+link_packages(base libcrypto spng libdeflate libxxhash libutf8proc)
 
 layer(schema base)
 link_packages(schema yaml-cpp libutf8proc)

@@ -29,10 +29,27 @@ SharedObservation last_frame(const Timeline& timeline, const Observation& before
     return chosen ? chosen : timeline.before(std::min(until, ended + closing_time));
 }
 
-/// Whether the window has a text in `shown` that was not there before, stood from `since` on, and then went with
+/// A time in which a message may have stood, after a gesture.
+struct Stretch {
+    Instant gesture;
+    Instant from;
+    Instant to;
+};
+
+/// Whether it stood just while the pointer rested somewhere else, as a hint in a status bar does.
+bool may_be_hint(const Timeline& timeline, const Stretch& stretch, Instant gone) {
+    const auto rests = [&](Instant from, Instant to) {
+        return timeline.left(grown({timeline.pointer_at(from), Size(1, 1)}, 12, 12), from) >= to;
+    };
+    return !rests(stretch.gesture, stretch.from) && rests(stretch.from, stretch.to) && !rests(stretch.to, gone);
+}
+
+/// Whether the window has a text that was not there before, stood all through the stretch, and then went with
 /// nothing new coming. A word of progress gives way to the result.
-bool has_fading_text(const Episode& episode, WindowId window, const Observation& before, const Observation& since,
-                     const Observation& shown, const Observation& last) {
+bool has_fading_text(const Episode& episode, WindowId window, const Observation& before, const Stretch& stretch,
+                     const Observation& last) {
+    const Observation& since = *episode.timeline.before(stretch.from);
+    const Observation& shown = *episode.timeline.before(stretch.to);
     if (!since.views.contains(window) || !last.views.contains(window)) return false;
     const View& view = *shown.views.at(window);
     const View& last_view = *last.views.at(window);
@@ -43,8 +60,10 @@ bool has_fading_text(const Episode& episode, WindowId window, const Observation&
         return wordy(mark) && !episode.moves(window, mark) && is_new(in.ink(mark), in, before, window);
     };
     const auto is_message = [&](const Rect& mark) {
+        const auto lacks_it = [&](const Observation& frame) { return !shows_mark(frame, window, view, mark); };
         return equal_in(*since.views.at(window), view, mark) && is_news_in(view, mark) &&
-               !last.may_be_cut(*last.window(window), mark);
+               !last.may_be_cut(*last.window(window), mark) &&
+               !may_be_hint(episode.timeline, stretch, episode.timeline.first_of_run(last, lacks_it)->at);
     };
     const auto is_result = [&](const Rect& mark) {
         return is_news_in(last_view, mark) && !shown.may_be_cut(*shown.window(window), mark);
@@ -74,7 +93,7 @@ SharedObservation outcome_frame(const Episode& episode, const Observation& befor
         if (shown->at >= last->at) break;
         const auto has_message = [&](const Window* window) {
             return is_titled(*window) &&
-                   has_fading_text(episode, window->id, before, *timeline.before(at), *shown, *last);
+                   has_fading_text(episode, window->id, before, {ended, at, at + reading_time}, *last);
         };
         if (has_the_same_titles(*shown, *last) && std::ranges::any_of(shown->app_windows(), has_message)) return shown;
     }

@@ -48,6 +48,7 @@ public:
 protected:
     Option store_option();
     std::filesystem::path store_file() const { return store_ ? std::filesystem::path(*store_) : nearest_store(); }
+    bool names_a_store() const { return store_.has_value(); }
 
 private:
     std::optional<std::string> store_;

@@ -104,6 +104,7 @@ private:
         if (options_.remote) options_.remote->patience = std::max<Duration>(options_.play.timeout, 1s);
         options_.play.variables = parse_assignments(assignments_);
         options_.screenshots = reports_.attachments();
+        options_.store_is_named = names_a_store();
         selection_.attaching = attach_ || options_.remote;
         if (shard_) selection_.shard = Shard::parse(*shard_);
         if (repeats_) selection_.repeats = parse_count("--repeat-each", *repeats_, 1, limits::count);

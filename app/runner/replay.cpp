@@ -7,6 +7,7 @@
 #include "app/runner/attendance.hpp"
 #include "app/runner/hooks.hpp"
 #include "app/runner/launch.hpp"
+#include "app/runner/once_store.hpp"
 #include "app/runner/saved_home.hpp"
 #include "app/runner/step_list.hpp"
 #include "app/runner/update.hpp"
@@ -78,6 +79,7 @@ private:
         if (options_.save_home && (options_.display || options_.attach || script.attach || options_.remote)) {
             throw UsageError("only a sandbox's HOME can be saved, so leave out --display and attach to nothing");
         }
+        if (!options_.store_is_named) check_store_for_once(source_, library_.store_file());
         Variables variables = options_.play.variables;
         variables.insert(test.values.begin(), test.values.end());
         values_ = values_for(source_, variables, current_environment());

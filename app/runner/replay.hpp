@@ -15,6 +15,7 @@ struct ReplayOptions {
     std::optional<Pattern> attach;
     std::optional<Remote> remote;
     bool headed = false;
+    bool store_is_named = false;
     std::optional<std::string> save_home;  ///< where the sandbox's HOME goes after a pass
     std::filesystem::path screenshots;     ///< the folder for a picture of each failure; none is saved if empty
 

@@ -19,6 +19,17 @@ constexpr Duration before_scrolling = 700ms;
 constexpr int most_pointer_moves = 3;
 constexpr size_t most_resting_labels = 32;
 
+/// Of several windows with one title, the only one that shows what was recorded, or else all.
+std::vector<const Window*> as_recorded_among(const std::vector<const Window*>& windows, const Query& query,
+                                             const Observation& seen) {
+    if (windows.size() < 2 || !query.recorded || !is_titled(*windows.front())) return windows;
+    std::vector<const Window*> same = windows;
+    std::erase_if(same, [&](const Window* window) {
+        return !same_content(*query.recorded->view, seen.view(*window), query.recorded->live);
+    });
+    return same.size() == 1 ? same : windows;
+}
+
 std::vector<NearMiss> nearest_of(std::vector<NearMiss> misses, const Query& query) {
     constexpr size_t most_named = 5;
     const Rect place = query.recorded ? query.recorded->region : Rect();
@@ -164,7 +175,7 @@ NotYet Guards::not_found(const Query& query, const Round& round, const Sighted& 
 std::variant<Guards::Sighted, NotYet> Guards::sight(const Query& query, const Round& round,
                                                     const std::vector<const Window*>& windows) {
     std::optional<Sighted> best;
-    for (const Window* window : windows) {
+    for (const Window* window : as_recorded_among(windows, query, *round.seen)) {
         Finding finding =
             find_cheaply(query, round.seen->view(*window), pointer_to(stage_.recognizers(round, *window)));
 
@@ -202,7 +213,11 @@ std::optional<NotYet> Guards::judge_state(const Round& round, const Window& wind
     if (!objection) return {};
     if (is_titled(window) && round.seen->scene.focus != window.id) bring_forward(window);
     if (objection->may_be_hover && round.effort != Effort::shapes && pointer_moves_ == 0) {
-        move_pointer(hovered ? corner_of(round.seen->home_of(window)) : window.box.tl() + centre(match.box));
+        // GTK ignores a pointer that seems to be on its way to an open submenu.
+        const bool was_on_it =
+            query.recorded && query.recorded->pointer && match.box.contains(*query.recorded->pointer);
+        const Point on_it = was_on_it ? *query.recorded->pointer : centre(match.box);
+        move_pointer(hovered ? corner_of(round.seen->home_of(window)) : window.box.tl() + on_it);
     }
     NotYet refusal = region_fails(objection->reason, objection->seen);
     refusal.failure.misses = {{describe(query.target), match.box + window.box.tl(), objection->seen}};

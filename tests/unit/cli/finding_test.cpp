@@ -1,4 +1,5 @@
 #include "app/runner/library.hpp"
+#include "app/runner/once_store.hpp"
 #include "app/runner/script_writer.hpp"
 #include "base/errors.hpp"
 #include "base/files.hpp"
@@ -45,6 +46,19 @@ TEST_CASE("the store is sought upwards, as far as the top of a checkout") {
     CHECK(nearest_store(folder / "a/b") == up / up / default_store);
     write_file(folder / "a/.git", "");
     CHECK(nearest_store(folder / "a/b") == up / default_store);
+}
+
+TEST_CASE("work that is done once is not run with another store than the script's own") {
+    const testing::Scratch folder;
+    Source source{.given = "sub/pay.yaml", .path = folder / "sub/pay.yaml"};
+    source.script.steps = {{.action = Press{{.key = "enter"}}, .once = Template::literal("order-7")}};
+    write_file(source.path, "");
+    CHECK_NOTHROW(check_store_for_once(source, folder / default_store));
+    write_file(folder / "sub" / default_store, "");
+    CHECK_NOTHROW(check_store_for_once(source, folder / "sub" / default_store));
+    CHECK_THROWS_WITH(check_store_for_once(source, folder / default_store), Catch::Contains("--store"));
+    source.script.steps[0].once.reset();
+    CHECK_NOTHROW(check_store_for_once(source, folder / default_store));
 }
 
 TEST_CASE("notes are not written before the pictures that they name") {

@@ -21,6 +21,13 @@ TEST_CASE("a secret is masked however it is escaped or trimmed") {
     CHECK(without_secrets("<" + text + ">", {secret}) == "<***>");
 }
 
+TEST_CASE("a secret is masked in base64, wherever in the encoded text it begins") {
+    // ann:hunter2-Xq, anne:hunter2-Xq and annie:hunter2-Xq
+    CHECK(without_secrets("Basic YW5uOmh1bnRlcjItWHE=", {"hunter2-Xq"}) == "Basic YW5uOm***E=");
+    CHECK(without_secrets("Basic YW5uZTpodW50ZXIyLVhx", {"hunter2-Xq"}) == "Basic YW5uZTp***");
+    CHECK(without_secrets("Basic YW5uaWU6aHVudGVyMi1YcQ==", {"hunter2-Xq"}) == "Basic YW5uaWU6***Q==");
+}
+
 TEST_CASE("ordinary words that a secret holds, and broken escapes, stay as they are") {
     const std::string text = "Password of admin: 100% \\u12 &#; &#x; %C3 \xff\xc3 \\";
     CHECK(without_secrets(text, {"Password1", "admin-123", ""}) == text);

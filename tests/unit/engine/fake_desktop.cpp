@@ -91,14 +91,16 @@ std::vector<Widget> FakeDesktop::in(const Window& /*window*/, Instant /*deadline
     return {};
 }
 
+void FakeDesktop::point_at(Point point) {
+    move(point);
+    heard_.push_back({now_, PointerMoved{point}});
+}
+
 Recording FakeDesktop::record_clicks(const std::vector<Point>& points, std::optional<std::string> account,
                                      Duration pause) {
     Duration time = 2s;
     for (const Point point : points) {
-        after(time, [=, this] {
-            move(point);
-            heard_.push_back({now_, PointerMoved{point}});
-        });
+        after(time, [=, this] { point_at(point); });
         for (const bool down : {true, false}) {
             after(time + (down ? 300ms : 360ms), [=, this] {
                 heard_.push_back({now_, ButtonChanged{point, Button::left, down}});

@@ -55,6 +55,8 @@ public:
     /// Records a person who clicks at these points of the screen, `pause` apart.
     Recording record_clicks(const std::vector<Point>& points, std::optional<std::string> account = {},
                             Duration pause = 1s);
+    /// Has the person move the pointer there.
+    void point_at(Point point);
     RunResult replay(const Recording& recording);
 
 private:

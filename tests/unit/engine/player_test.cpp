@@ -266,6 +266,13 @@ TEST_CASE("A message that has faded before the person goes on is checked") {
     CHECK(Saver({{100ms, "Could not save"}, {3s, ""}}).replay(saved).reason == Reason::effect_missing);
 }
 
+TEST_CASE("A hint that stood while the pointer rested elsewhere is no message") {
+    Saver shown({{1500ms, "Prints the order"}, {4100ms, ""}});
+    shown.after(3400ms, [&] { shown.point_at({300, 200}); });
+    shown.after(6400ms, [&] { shown.point_at({200, 120}); });
+    CHECK(Saver({}).replay(shown.record_clicks(save, {}, 8s)).status == Status::passed);
+}
+
 TEST_CASE("A word of progress is not checked, however long it stood") {
     const Recording slow = Saver({{100ms, "Please wait"}, {3s, "Saved order 7"}}).record_clicks(save, {}, 8s);
     CHECK(Saver({{1ms, "Saved order 7"}}).replay(slow).status == Status::passed);
