@@ -80,7 +80,7 @@ void StepBuilder::learn_indicators(const Episode& episode, const Observation& af
 }
 
 void StepBuilder::close_step(const Episode& episode, Instant until) {
-    if (!open_) return;
+    if (!open_ || open_->is_over) return;
     Draft& draft = drafts_.back();
     const SharedObservation outcome = outcome_frame(episode, *open_->before, open_->ended, until);
     const Observation& after = *outcome;

@@ -59,6 +59,8 @@ bool StepBuilder::is_ignored(const Episode& episode, const Pointing& pointing) {
         is_disabled && element->role != Role::label && (frame.scene.focus == window.id || !is_titled(window));
     // An agent's step is not done yet, and is refused by the guards.
     if (episode.meant || (!is_dead && frame.modal_over(window) == nullptr)) return false;
+    // A hint that it brings up is not the doing of the step before.
+    if (open_) open_->is_over = true;
     if (is_titled(window) && frame.has_popup())
         add_key_step(episode, Press{{.key = "escape"}}, pointing.at, pointing.at);
     return true;

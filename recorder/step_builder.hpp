@@ -57,6 +57,7 @@ private:
         bool is_on_open_menu = false;  ///< on the title of one that the pointer has opened by coming there
         std::optional<Description> target;
         std::optional<Name> dropped_on;
+        bool is_over = false;          ///< an input has followed it that became no step
         bool began_early = false;      ///< the app was still answering the step before
         bool ended_early = false;      ///< or this one, when the next came
         bool may_answer_late = false;  ///< it pressed a button, and the next came before any answer

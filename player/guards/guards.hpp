@@ -88,6 +88,7 @@ private:
     Readiness readiness_{stage_, call_, plan_};
 
     std::optional<Instant> brought_forward_;
+    WindowId found_in_ = 0;
     int pointer_moves_ = 0;
     Scroller scroller_;
     Instant scrolled_at_;

@@ -63,6 +63,12 @@ bool Guards::move_pointer(Point to) {
     if (pointer_moves_ == most_pointer_moves || stage_.observer.latest()->scene.pointer == to) return false;
     ++pointer_moves_;
     call_.note("moving the pointer, which may be what makes the difference");
+    // A menu with an open submenu takes the first motion for the start of the way there.
+    if (stage_.observer.latest()->has_popup()) {
+        stage_.desktop.input.move(to + Point(1, 0));
+        stage_.desktop.input.delivered(call_.deadline());
+        stage_.settle(20ms);
+    }
     stage_.desktop.input.move(to);
     stage_.desktop.input.delivered(call_.deadline());
     return true;
@@ -213,11 +219,7 @@ std::optional<NotYet> Guards::judge_state(const Round& round, const Window& wind
     if (!objection) return {};
     if (is_titled(window) && round.seen->scene.focus != window.id) bring_forward(window);
     if (objection->may_be_hover && round.effort != Effort::shapes && pointer_moves_ == 0) {
-        // GTK ignores a pointer that seems to be on its way to an open submenu.
-        const bool was_on_it =
-            query.recorded && query.recorded->pointer && match.box.contains(*query.recorded->pointer);
-        const Point on_it = was_on_it ? *query.recorded->pointer : centre(match.box);
-        move_pointer(hovered ? corner_of(round.seen->home_of(window)) : window.box.tl() + on_it);
+        move_pointer(hovered ? corner_of(round.seen->home_of(window)) : window.box.tl() + centre(match.box));
     }
     NotYet refusal = region_fails(objection->reason, objection->seen);
     refusal.failure.misses = {{describe(query.target), match.box + window.box.tl(), objection->seen}};
@@ -329,7 +331,9 @@ std::optional<NotYet> Guards::judge_pointer(const Round& round, const std::vecto
     permit.window = windows.front();
     Aim aim{centre(bounds(permit.window->pixels))};
     if (plan_.target && !scrolls_a_resized_window(plan_, *permit.window)) {
-        auto sighted = sight(*plan_.target, round, windows);
+        // Once it has been raised, it may no longer be told from another of its title.
+        const auto raised = std::ranges::find(windows, found_in_, &Window::id);
+        auto sighted = sight(*plan_.target, round, raised == windows.end() ? windows : std::vector{*raised});
         if (auto* objection = std::get_if<NotYet>(&sighted)) return std::move(*objection);
         permit.window = std::get<Sighted>(sighted).window;
         Match& match = permit.match.emplace(std::get<Sighted>(sighted).finding.matches.front());
@@ -376,6 +380,7 @@ std::optional<NotYet> Guards::judge_pointer(const Round& round, const std::vecto
 
     if (seen.scene.focus != window.id && !seen.has_popup() && stage_.desktop.windows != nullptr) {
         if (!brought_forward_) bring_forward(window);
+        found_in_ = window.id;
         const Instant patience_ends = *brought_forward_ + focus_patience;
         if (stage_.now() < patience_ends)
             return region_fails(Reason::focus_lost, "its window is coming forward", patience_ends);
