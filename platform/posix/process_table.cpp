@@ -74,10 +74,11 @@ bool asleep(int process) {
 }
 
 std::optional<Duration> running_time(int process) {
+    if (status_in(folder_of(process)).state != 'R') return {};
     int64_t nanoseconds = 0;
-    if (status_in(folder_of(process)).state != 'R' ||
-        !(std::ifstream(folder_of(process) + "/schedstat") >> nanoseconds))
-        return {};
+    std::ifstream(folder_of(process) + "/schedstat") >> nanoseconds;
+    // Not every kernel keeps count.
+    if (nanoseconds == 0) return {};
     return std::chrono::nanoseconds(nanoseconds);
 }
 

@@ -151,7 +151,8 @@ class Attempt:
         self.reset()
         change.edit(self.documents)
         recorded = self.script.read_text(encoding="utf-8")
-        screen = f"screen: {{size: {round(WIDTH * change.scale)}x{round(HEIGHT * change.scale)}, scale: {change.scale}}}"
+        size = f"{round(WIDTH * change.scale)}x{round(HEIGHT * change.scale)}"
+        screen = f"screen: {{size: {size}, scale: {change.scale}}}"
         self.script.write_text(re.sub("^screen: .*", screen, recorded, count=1, flags=re.M), encoding="utf-8")
         words = ["run", self.script.name, "--json", f"{name}.json"]
         with self.stillclick(self.folder / f"{name}.log", words, change.variables) as player:

@@ -55,7 +55,8 @@ TASK = Task(
     ],
     changes={
         "one-more-file": Change(edit=lambda folder: (folder / "cake.txt").write_text("Serves six.\n")),
-        "file-unchanged": Change(edit=lambda folder: git(folder, "checkout", "--quiet", "soup.txt"), stops_at="soup.txt"),
+        "file-unchanged": Change(
+            edit=lambda folder: git(folder, "checkout", "--quiet", "soup.txt"), stops_at="soup.txt"),
     },
     short=True,
 )

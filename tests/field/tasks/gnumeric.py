@@ -50,6 +50,7 @@ TASK = Task(
     changes={
         "dark": DARK_GTK,
         "larger": LARGER,
-        "row-gone": Change(edit=lambda folder: write_book(folder, STOCK.replace("Rivets", "Screws")), stops_at="Rivets"),
+        "row-gone": Change(
+            edit=lambda folder: write_book(folder, STOCK.replace("Rivets", "Screws")), stops_at="Rivets"),
     },
 )
