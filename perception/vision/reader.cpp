@@ -210,8 +210,15 @@ std::string Reader::likeliest(const Ink& ink) {
     if (!could_be_text(ink.coverage)) return {};
     if (const auto sure = read(ink)) return *sure;
     Reading best;
+    double best_score = 0;
     for (const auto& [way, reading] : state_->memory_of(ink.coverage).readings) {
-        if (reading.confidence > best.confidence && may_be_in(way.first, reading.text)) best = reading;
+        // The model of a script that no mark has been proven to be in is as sure of `Ореп` as the English one of
+        // `Open`.
+        const bool is_unlikely = way.first > Language::chinese && way.first != state_->spoken;
+        const double score = reading.confidence * (is_unlikely ? 0.8 : 1);
+        if (score <= best_score || !may_be_in(way.first, reading.text)) continue;
+        best = reading;
+        best_score = score;
     }
     // The less a mark is shaped like words, the likelier it is an icon that OCR makes something of.
     const double slimness = 1.0 * ink.coverage.cols / ink.coverage.rows;
