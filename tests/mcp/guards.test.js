@@ -54,7 +54,8 @@ test('another account is refused from the start', async t => {
     await agent.refused('account_mismatch', agent.on('Submit'));
 });
 
-for (const [toolkit, clock, start] of [['gtk', 'time', 'Time'], ['tk', 'timer', 'Open for']]) {
+// Tk has no tree, and a reading that is not proven may lack a space.
+for (const [toolkit, clock, start] of [['gtk', 'time', /Time/], ['tk', 'timer', /Open ?for/]]) {
     test(`a caret and a ${clock} in ${toolkit} outdate nothing`, async t => {
         const desk = new Desk(t, '--toolkit', toolkit, '--clock', clock);
         const agent = await desk.agent();
@@ -63,11 +64,11 @@ for (const [toolkit, clock, start] of [['gtk', 'time', 'Time'], ['tk', 'timer', 
         const readings = new Set();
         await until(async () => {
             assert.equal((await agent.call('observe')).revision, revision);
-            return readings.add(agent.seen.elements.find(element => element.text.startsWith(start)).text).size > 2;
+            return readings.add(agent.seen.elements.find(element => start.test(element.text)).text).size > 2;
         });
         await agent.click('Log in');
         await agent.call('save_script', {path: 'flow.yaml'});
-        assert.doesNotMatch(fs.readFileSync(desk.inside('flow.yaml'), 'utf8'), RegExp(start));
+        assert.doesNotMatch(fs.readFileSync(desk.inside('flow.yaml'), 'utf8'), start);
     });
 }
 
