@@ -12,7 +12,7 @@ Finding find_cheaply(const Query& query, const View& view, const Recognizers* re
 
 std::optional<Objection> judge_state(const Query& query, Match& match, const View& view, bool hovered,
                                      const Recognizers* recognizers) {
-    const auto objection = object_to_state(query, match, view, hovered);
+    auto objection = object_to_state(query, match, view, hovered);
     if (match.widget || recognizers == nullptr || (!objection && !has_other_fill(query, match, view))) return objection;
     const Element* widget = recognizers->tree().control_of(match.label.empty() ? match.box : match.label);
     if (widget == nullptr || widget->role == Role::area) return objection;
