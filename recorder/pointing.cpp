@@ -94,6 +94,16 @@ bool draws_a_cursor(const View& without, const View& with, Point point) {
     return !drawn.empty() && drawn != near && cv::norm(centre(drawn) - point) <= 3 && without.marks_in(drawn).empty();
 }
 
+/// When the pointer was on what made the window show. On its way out of one menu it may cross the title of another,
+/// and be where that opens before it has.
+Instant time_of_cause(const Timeline& timeline, const Window& window, Instant shown) {
+    if (is_titled(window) || !window.outer.contains(timeline.pointer_at(shown))) return shown;
+    const Instant crossed = timeline.entered(window.outer, shown) - 1ms;
+    const Observation& then = *timeline.before(crossed);
+    const Window* under = then.window_at(timeline.pointer_at(crossed));
+    return then.has_popup() && under != nullptr && is_titled(*under) ? crossed : shown;
+}
+
 /// When the mark, or for a pop-up the window, came to be as this frame shows it.
 const SharedObservation& debut(const Episode& episode, const Observation& frame, const Window& window,
                                const Rect& mark) {
@@ -176,17 +186,18 @@ std::optional<Pointing> hover_behind(const Episode& episode, const Pointing& rev
     const Rect& label = revealed.subject.match.label;
     if (is_titled(window) && label.empty()) return {};
     const Observation& first = *debut(episode, *revealed.frame, window, label);
-    const Point pointer = episode.timeline.pointer_at(first.at);
-    const Instant moved = episode.timeline.last_motion(first.at);
+    const Instant caused = time_of_cause(episode.timeline, window, first.at);
+    const Point pointer = episode.timeline.pointer_at(caused);
+    const Instant moved = episode.timeline.last_motion(caused);
     if (&first == episode.timeline.frames().front().get() || moved <= since || clicked.contains(pointer) ||
         first.at - moved > (is_titled(window) ? prompt_time : submenu_delay)) {
         return {};
     }
-    const Observation& before = *episode.timeline.before(first.at);
+    const Observation& before = *episode.timeline.before(caused);
     const Window* under = before.window_at(pointer);
     if (under == nullptr || (is_titled(window) ? under->id != window.id : window.outer.contains(pointer))) return {};
 
-    auto hovered = pointing_at(episode, pointer, first.at, since);
+    auto hovered = pointing_at(episode, pointer, caused, since);
     if (!hovered || hovered->subject.match.label.empty()) return {};
     const Rect from = hovered->subject.match.box + hovered->window->box.tl();
     const Rect to = is_titled(window) ? revealed.subject.match.box + window.box.tl() : window.box;

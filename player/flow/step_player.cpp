@@ -203,9 +203,11 @@ void StepPlayer::act(Turn& turn) {
     stage_.last_input = {stage_.now(), typed, !step.then.empty() && !typed,
                          step.context.empty() ? 0 : permit.window->id};
     if (presses_a_button(step.action)) {
-        const bool is_in_bar = is_in_own_title_bar(*permit.point, *permit.window, permit.match);
-        last_press_ = {*permit.point, stage_.now(),
-                       is_in_bar ? stage_.now() : last_press_.value_or(LastPress{}).in_title_bar};
+        LastPress& press = last_press_ ? *last_press_ : last_press_.emplace();
+        press.point = *permit.point;
+        press.at = stage_.now();
+        if (is_in_own_title_bar(press.point, *permit.window, permit.match)) press.in_title_bar = press.at;
+        if (!is_button(permit.match)) press.on_text = {press.point, press.at};
     }
     if (permit.match && permit.match->how != "shapes") stage_.in_new_look = permit.match->how != "pixels";
 

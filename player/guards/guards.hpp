@@ -31,7 +31,11 @@ struct LastPress {
     Instant at;
     /// The last one in a title bar that the app draws itself. GTK does not count those elsewhere in between.
     std::optional<Instant> in_title_bar;
+    /// The last one on no button, and when. GTK counts the clicks on each text by themselves.
+    std::optional<std::pair<Point, Instant>> on_text;
 };
+
+bool is_button(const std::optional<Match>& match);
 
 /// Whether the point of the screen is along the top of a window that has no frame, and on no button.
 bool is_in_own_title_bar(Point point, const Window& window, const std::optional<Match>& match);
@@ -73,6 +77,7 @@ private:
     std::optional<NotYet> judge_state(const Round& round, const Window& window, Match& match);
     std::optional<NotYet> judge_rest(const Window& window, const Match& match, const View& view);
     std::optional<NotYet> keep_single(Aim& aim, const Window& window, const View& view) const;
+    std::optional<Instant> press_that_still_counts(Point point, const Permit& permit) const;
     std::optional<NotYet> judge_drop(const Round& round, Permit& permit);
     std::optional<NotYet> judge_reach(const Round& round, const Window& window, const Match& match);
     std::optional<Instant> scroll_for(const Round& round, const Window& window);

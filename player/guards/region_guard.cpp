@@ -47,11 +47,15 @@ bool scrolls_a_resized_window(const Plan& plan, const Window& window) {
 
 }  // namespace
 
+bool is_button(const std::optional<Match>& match) {
+    return match && (match->framed || (match->widget && match->widget->role == Role::button));
+}
+
 bool is_in_own_title_bar(Point point, const Window& window, const std::optional<Match>& match) {
     constexpr int tallest_bar = 100;
-    const bool is_button = match && (match->framed || (match->widget && match->widget->role == Role::button));
+
     return is_titled(window) && !window.inferred && window.outer == window.box &&
-           point.y < window.box.y + tallest_bar && !is_button;
+           point.y < window.box.y + tallest_bar && !is_button(match);
 }
 
 NotYet Guards::region_fails(Reason reason, std::string seen, std::optional<Instant> retry_at) const {
@@ -302,6 +306,19 @@ std::optional<NotYet> Guards::keep_single(Aim& aim, const Window& window, const 
     return too_recent;
 }
 
+/// One that GTK would make a double click of with a press at this point, although others came between.
+std::optional<Instant> Guards::press_that_still_counts(Point point, const Permit& permit) const {
+    constexpr int nearest_apart = 16;
+    if (!last_press_) return {};
+    if (is_in_own_title_bar(point, *permit.window, permit.match) && last_press_->in_title_bar)
+        return last_press_->in_title_bar;
+    const auto& text = last_press_->on_text;
+    if (!text || text->second == last_press_->at || is_button(permit.match) || !is_titled(*permit.window) ||
+        !std::holds_alternative<Click>(plan_.step.action) || cv::norm(text->first - point) >= nearest_apart)
+        return {};
+    return text->second;
+}
+
 std::optional<NotYet> Guards::judge_drop(const Round& round, Permit& permit) {
     const auto* drag = std::get_if<Drag>(&plan_.step.action);
     if (drag == nullptr) return {};
@@ -364,10 +381,9 @@ std::optional<NotYet> Guards::judge_pointer(const Round& round, const std::vecto
     }
     const Window& window = *permit.window;
     if (auto early = keep_single(aim, window, seen.view(window))) return early;
-    if (last_press_ && last_press_->in_title_bar && stage_.now() < *last_press_->in_title_bar + double_click_time &&
-        is_in_own_title_bar(window.box.tl() + aim.point, window, permit.match))
-        return region_fails(Reason::target_changed, "the click before is too recent",
-                            *last_press_->in_title_bar + double_click_time);
+    if (const auto earlier = press_that_still_counts(window.box.tl() + aim.point, permit);
+        earlier && stage_.now() < *earlier + double_click_time)
+        return region_fails(Reason::target_changed, "the click before is too recent", *earlier + double_click_time);
     const Rect spot = grown({aim.point, Size(1, 1)}, 1, 1);
     if (auto covered = uncover(round, window, {aim.point, Size(1, 1)})) return covered;
     permit.point = window.box.tl() + aim.point;

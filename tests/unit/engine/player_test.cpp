@@ -305,6 +305,21 @@ TEST_CASE("A click waits for the backdrop of a dialog within the window, which o
     CHECK(Page().replay(saved).status == Status::passed);
 }
 
+TEST_CASE("Two clicks on one text are no double click, although a button was pressed between them") {
+    const std::vector<Point> points{{95, 72}, save[0], {95, 72}};
+    Saver shown({});
+    shown.say("Order 7 of today");
+    const Recording saved = shown.record_clicks(points);
+    Saver app({});
+    app.say("Order 7 of today");
+    Instant saved_at;
+    app.windows.front().item("Save").on_click = [&] { saved_at = app.now(); };
+    Instant last_click;
+    app.before_freeze = [&] { last_click = app.now(); };
+    CHECK(app.replay(saved).status == Status::passed);
+    CHECK(last_click - saved_at > 400ms);
+}
+
 TEST_CASE("The first input waits for a start that has not yet come to the recorded screen") {
     const auto start = [](Saver& app) {
         app.say("Welcome back");
